@@ -15,6 +15,7 @@ const PARTS = [
   "src/instincts/store.ts",
   "src/pipeline/rules/compile.ts",
   "src/pipeline/checkpoints/losses.ts",
+  "src/pipeline/checkpoints/tell.ts",
   "src/pipeline/instincts/capture.ts",
   "src/pipeline/instincts/compile.ts",
   "src/pipeline/instincts/links.ts",

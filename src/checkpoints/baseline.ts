@@ -25,6 +25,8 @@ export interface Comparison {
   head: string;
   deadline: number;
   maxFileBytes: number;
+  /** A folder outside the store, for a scan that only looks and may have no right to write there. */
+  scratch?: string;
   /** Whether the last scan has already read the file. */
   isKnown(path: RawPath): boolean;
 }
@@ -88,11 +90,14 @@ function copyIndex(from: string, to: string): boolean {
  * cannot tell: it calls a file unchanged when line endings, a filter or `assume-unchanged` hide the difference. So each
  * worktree has an index of ours, named for the commit that it mirrors. A scan works on a copy, and so needs no lock.
  */
-export function compareWithHead(comparison: Comparison): { suspects: Map<RawPath, Version>; others: RawPath[] } {
-  const { project, head, deadline, isKnown } = comparison;
-  const folder = privateFolder(placeOf(project, "scans", project.worktree));
-  const index = join(folder, `${process.pid}.tmp`);
-  const earlier = listFolder(folder).filter((name) => name.endsWith(SUFFIX));
+export function compareWithHead(
+  comparison: Comparison,
+  afresh = false,
+): { suspects: Map<RawPath, Version>; others: RawPath[] } {
+  const { project, head, deadline, scratch, isKnown } = comparison;
+  const folder = placeOf(project, "scans", project.worktree);
+  const index = join(scratch ?? privateFolder(folder), `${process.pid}.tmp`);
+  const earlier = afresh ? [] : listFolder(folder).filter((name) => name.endsWith(SUFFIX));
   const source = earlier.find((name) => name === head + SUFFIX) ?? earlier[0];
   let improved = false;
   try {
@@ -116,11 +121,11 @@ export function compareWithHead(comparison: Comparison): { suspects: Map<RawPath
   } catch (error) {
     if (Date.now() >= deadline || !earlier.length || improved) throw error;
     // Git has refused the index. It is only a cache.
-    for (const name of earlier) removeFile(join(folder, name));
+    if (!scratch) for (const name of earlier) removeFile(join(folder, name));
     removeFile(index);
-    return compareWithHead(comparison);
+    return compareWithHead(comparison, true);
   } finally {
-    if (improved) {
+    if (improved && !scratch) {
       chmodSync(index, 0o600);
       for (const name of earlier) removeFile(join(folder, name));
       renameSync(index, join(folder, head + SUFFIX));

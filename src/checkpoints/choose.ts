@@ -1,132 +1,176 @@
-import { type Damage, lostFiles, lostFromIndex } from "./lost-files.ts";
-import { isUnreachable, type LostBranch, lostBranches, lostStashes } from "./lost-refs.ts";
+/** Which changes an undo takes back: those by which an agent's calls destroyed something, or those that the user names. */
+import type { Change } from "./changes.ts";
+import { databaseAround, databaseOf, withSideFiles } from "./databases.ts";
+import { lookAt } from "./disk.ts";
+import {
+  hasGitLoss,
+  isDestroyed,
+  isHarm,
+  isHarmful,
+  isLesserHarm,
+  type Loss,
+  type Losses,
+  lossIn,
+  openLosses,
+} from "./losses.ts";
+import { lostFromIndex } from "./lost-refs.ts";
+import { type Obstacle, obstacleTo } from "./obstacles.ts";
 import { under } from "./raw-paths.ts";
-import { type Checkpoint, type RawPath, type Stash, sameVersion } from "./state.ts";
-import type { Timeline } from "./timeline.ts";
-import { differingPaths, sameEntries } from "./view.ts";
+import { type Checkpoint, type RawPath, sameVersion } from "./state.ts";
+import type { Step, Timeline } from "./timeline.ts";
+import { differingPaths, type View } from "./view.ts";
 
-/** What to take from a checkpoint. */
 export interface Choice {
-  checkpoint: Checkpoint;
-  files: RawPath[];
-  /** Paths whose index entries come back even though their files need not. */
-  staged: RawPath[];
-  branches: LostBranch[];
-  stashes: Stash[];
+  /** The latest first. */
+  losses: Loss[];
+  /** What stays as it is, though it was lost more recently or lies in a named folder. */
+  passedOver?: Obstacle[];
+  /** With no loss to restore, the changes that were looked at. */
+  others?: Change[];
 }
 
-interface Losses extends Choice {
-  /** Some of it is surely lost, and has not come back since. */
-  certain: boolean;
+type Test = (change: Change) => boolean;
+
+const isDrastic: Test = (change) => isDestroyed(change) || change.damage === "replaced";
+
+/** Keeps the files that go back together: those that pass the test, and whatever else the call destroyed. */
+function only(loss: Loss, test: Test): Loss {
+  const isAlongside = (change: Change) => loss.by?.runs && (isDestroyed(change) || change.damage === "returned");
+  return { ...loss, files: loss.files.filter((change) => test(change) || isHarm(change) || isAlongside(change)) };
 }
 
-const isAgentsTime = ({ trigger }: Checkpoint) => trigger === "prompt" || trigger === "command";
-
-/**
- * After a prompt, whatever the agent's shell harmed belongs together. After a guarded command or the end of a turn,
- * lesser changes beside a plain loss are more likely to be later work.
- */
-function damageToUndo({ trigger }: Checkpoint, found: Damage[]): Damage[] {
-  if (trigger === "prompt") return ["gone", "overwritten", "changed", "returned"];
-  const worst = (["gone", "overwritten", "changed"] as const).find((damage) => found.includes(damage));
-  return worst ? [worst, "returned"] : ["returned"];
+function narrowed({ step, by, files, folders, staged }: Loss, inScope: (path: RawPath) => boolean): Loss {
+  return lossIn(step, {
+    by,
+    files: files.filter(({ path }) => inScope(path)),
+    folders: folders.filter(([path]) => inScope(path)),
+    staged: staged.filter(inScope),
+  });
 }
 
-function lossesAfter(timeline: Timeline, checkpoint: Checkpoint, inScope?: (path: RawPath) => boolean): Losses {
-  const { line, now, reader } = timeline;
-  const step = timeline.stepFrom(checkpoint);
-  const { before, after } = step;
-  const later = timeline.later(checkpoint);
-  const byUndo = under(checkpoint.trigger === "undo" ? checkpoint.paths : []);
-  const counts = (path: RawPath) => !byUndo(path) && (inScope?.(path) ?? true);
-  const harmed = [...lostFiles(step)].filter(([path]) => counts(path));
-  const kinds = damageToUndo(
-    checkpoint,
-    harmed.map(([, damage]) => damage),
-  );
-  const isSure = (damage: Damage) => damage === "gone" || (damage === "overwritten" && isAgentsTime(checkpoint));
-  const files = harmed.filter(
-    ([path, damage]) =>
-      kinds.includes(damage) &&
-      (isSure(damage) || [after, before].some((view) => sameVersion(view.file(path), now.file(path)))),
-  );
-  const staged = lostFromIndex(step).filter(counts);
-  const withRefs = !inScope && checkpoint.trigger !== "undo";
-  const branches = withRefs ? lostBranches(step, now.state) : [];
-  const stashes = withRefs ? lostStashes(step) : [];
+/** The most recent loss that stands and can be restored, by the first of the tests that finds one. */
+function latest(timeline: Timeline, { after, standing }: Losses, tests: Test[]): Choice {
+  const line = timeline.line.toReversed();
+  const passedOver: Obstacle[] = [];
+  for (const [rank, test] of tests.entries()) {
+    const counts = (loss: Loss) => hasGitLoss(loss) || loss.files.some(test);
+    for (const [index, checkpoint] of line.entries()) {
+      for (const loss of after(checkpoint).filter(counts)) {
+        const rest = standing(loss);
+        const obstacles = rest.files.filter(test).map((change) => obstacleTo(timeline, change, loss.named));
+        // A database in use only has to wait, so an earlier loss is not restored in its place.
+        if (!hasGitLoss(rest) && obstacles.every((obstacle) => obstacle && obstacle.kind !== "in use")) {
+          passedOver.push(...obstacles.flatMap((obstacle) => obstacle ?? []));
+          continue;
+        }
+        // A checkpoint that was taken on noticing a deletion does not part one session's losses.
+        const start = line.findIndex(({ trigger }, at) => at >= index && trigger !== "noticed");
+        const near = rank > 0 || loss.named ? [loss] : line.slice(index, Math.max(index, start) + 1).flatMap(after);
+        const together = near.filter((other) => other.by?.session === loss.by?.session && counts(other));
+        // A branch goes back with the rest even if its commits are safe elsewhere.
+        const withBranches = (each: Loss) => ({ ...standing(each), branches: each.by ? each.branches : [] });
+        return { losses: together.map((each) => only(withBranches(each), test)), passedOver };
+      }
+    }
+  }
+  const changes = line.flatMap(after).flatMap(({ files }) => files);
+  const others = changes.filter(({ path, was }) => !sameVersion(was, timeline.now.file(path)));
+  return { losses: [], passedOver, others: [...others.filter(isDrastic), ...others] };
+}
 
-  const wasRestored = under(line.filter(({ restores }) => restores === checkpoint.id).flatMap(({ paths }) => paths));
-  const fileIsLost = (path: RawPath) =>
-    !wasRestored(path) && !later.some((view) => sameVersion(view.file(path), before.file(path)));
-  const stagedIsLost = (path: RawPath) => !later.some((view) => sameEntries(view.index(path), before.index(path)));
-  const stashIsLost = ({ oid }: Stash) => !later.some(({ state }) => state.stashes.some((stash) => stash.oid === oid));
-  const branchIsLost = ({ gone, was }: LostBranch) =>
-    gone || (checkpoint.trigger === "command" && isUnreachable(reader.project, was, now.state));
+/** The paths that stand for a named one. Any part of a database names it all. */
+function partsOf({ reader, now }: Timeline, path: RawPath, view: View = now): RawPath[] {
+  const database = databaseAround(reader, view, path);
+  return database ? withSideFiles(database) : [path];
+}
+
+/** In a named folder, anyone's deletion will do when no agent's stands. For a named file, any change will. */
+export function chooseLatest(timeline: Timeline, paths: readonly RawPath[]): Choice {
+  const losses = openLosses(timeline);
+  if (!paths.length) return latest(timeline, losses, [isHarm, isLesserHarm]);
+  const within = (inScope: (path: RawPath) => boolean, named?: Loss["named"]): Losses => ({
+    ...losses,
+    after: (checkpoint) => losses.after(checkpoint).map((loss) => ({ ...narrowed(loss, inScope), named })),
+  });
+  const byFile = paths.map((path) => {
+    const parts = partsOf(timeline, path);
+    const tests: Test[] = [(change) => isHarm(change) || isLesserHarm(change), isDrastic, () => true];
+    return latest(
+      timeline,
+      within((other) => parts.includes(other), "file"),
+      tests,
+    );
+  });
+  const folders = paths.filter((_, index) => !byFile[index]?.losses.length && !byFile[index]?.passedOver?.length);
+  const inFolders = folders.length
+    ? [latest(timeline, within(under(folders)), [isHarm, isLesserHarm, isDestroyed])]
+    : [];
+  const choices = [...byFile, ...inFolders];
   return {
-    checkpoint,
-    files: files.map(([path]) => path),
-    staged,
-    // An amend or a rebase beside a lost file is work, unless the guard saw a loss coming.
-    branches: branches.filter((branch) => branch.gone || checkpoint.trigger === "command"),
-    stashes,
-    certain:
-      files.some(([path, damage]) => isSure(damage) && fileIsLost(path)) ||
-      staged.some(stagedIsLost) ||
-      stashes.some(stashIsLost) ||
-      branches.some(branchIsLost),
+    losses: choices.flatMap((choice) => choice.losses),
+    passedOver: choices.flatMap(({ passedOver = [] }) => passedOver),
+    others: inFolders[0]?.others,
   };
 }
 
-/**
- * The most recent loss that still stands. Failing that, the last lesser harm that the agent's shell did, unless an
- * undo has run since. An undo that was cut short counts as a loss, so that running it again finishes it.
- */
-export function chooseLatestLoss(timeline: Timeline, paths: readonly RawPath[]): Choice | undefined {
-  const { line, now } = timeline;
-  const inScope = paths.length ? under(paths) : undefined;
-  const lastUndo = line.findLast(({ trigger }) => trigger === "undo");
-  let lesser: Choice | undefined;
-  for (const checkpoint of line.toReversed()) {
-    if (!timeline.isSound(checkpoint)) continue;
-    const losses = lossesAfter(timeline, checkpoint, inScope);
-    if (losses.certain || (lastUndo?.unfinished && lastUndo.restores === checkpoint.id)) return losses;
-    const before = timeline.view(checkpoint);
-    const stands = losses.files.some((path) => before.file(path) && !sameVersion(before.file(path), now.file(path)));
-    if (stands && (inScope || isAgentsTime(checkpoint)) && checkpoint.created > (lastUndo?.created ?? 0))
-      lesser ??= losses;
-  }
-  return lesser;
+function changeAt(step: Step, path: RawPath, { file }: View, lack?: string): Change {
+  return { step, path, was: step.before.file(path), left: file(path), lack, damage: "changed", foreseen: false };
 }
 
-/** With paths, all that the checkpoint has there. Without, what was lost right after it or has gone since. */
-export function chooseFrom(timeline: Timeline, checkpoint: Checkpoint, paths: readonly RawPath[]): Choice {
+/** All that the checkpoint has at these paths, whoever changed it since. A folder does not name a database that is still there. */
+function everythingAt(timeline: Timeline, step: Step, paths: readonly RawPath[]): Choice {
   const { reader, now } = timeline;
-  const step = timeline.stepFrom(checkpoint);
-  const { before } = step;
-  const inScope = under(paths.length ? paths : [""]);
-  if (checkpoint.trigger === "undo" && !paths.length) {
-    const branches = before.state.branches.flatMap(([name, was]) => {
-      const is = new Map(step.after.state.branches).get(name);
-      return is === was ? [] : [{ name, was, is, gone: false }];
-    });
-    return { checkpoint, files: checkpoint.paths, staged: [], branches, stashes: [] };
-  }
-  const sinceThen = { ...step, after: now, named: [] };
-  const staged = lostFromIndex(sinceThen).filter(inScope);
-  if (paths.length) {
-    const files = differingPaths(reader, before, now).filter((path) => inScope(path) && before.file(path));
-    return { checkpoint, files, staged, branches: [], stashes: [] };
-  }
-  const next = lossesAfter(timeline, checkpoint);
-  const goneSince = [...lostFiles(sinceThen)].filter(([, damage]) => damage === "gone").map(([path]) => path);
-  const otherBranches = lostBranches(sinceThen, now.state).filter(
-    ({ name, gone }) => gone && !next.branches.some((branch) => branch.name === name),
+  const { checkpoint, before } = step;
+  const inScope = under(paths);
+  const named = new Set(paths.flatMap((path) => partsOf(timeline, path, before)));
+  const isSide = (path: RawPath) => named.has(path) && path !== databaseOf(path) && before.file(databaseOf(path));
+  const differing = differingPaths(reader, before, now).filter((path) =>
+    before.file(path) ? inScope(path) || named.has(path) : isSide(path),
   );
-  return {
-    checkpoint,
-    files: [...new Set([...next.files, ...goneSince])],
-    staged,
-    branches: [...next.branches, ...otherBranches],
-    stashes: [...new Set([...next.stashes, ...lostStashes(sinceThen)])],
-  };
+  const live = new Map(
+    differing.flatMap((path) => {
+      const database = named.has(path) ? undefined : databaseAround(reader, before, path);
+      return database && lookAt(reader.project.root, database)?.size ? [[path, database] as const] : [];
+    }),
+  );
+  const lacking = before.state.skipped.flatMap(({ path, reason }) => {
+    const missed = inScope(path) && !lookAt(reader.project.root, path) ? [path] : paths.filter(under([path]));
+    return missed.filter((each) => !before.file(each)).map((each) => changeAt(step, each, now, reason));
+  });
+  const loss = lossIn(step, {
+    named: "version",
+    files: [...differing.filter((path) => !live.has(path)).map((path) => changeAt(step, path, now)), ...lacking],
+    staged: lostFromIndex({ ...step, after: now }).filter(inScope),
+    folders: before.state.folders.filter(([path]) => inScope(path)),
+  });
+  return { losses: [loss], passedOver: [...live.values()].map((path) => ({ path, kind: "not lost", checkpoint })) };
+}
+
+/** What an undo changed. */
+function undoneIn(step: Step): Loss {
+  const { checkpoint, before, after } = step;
+  const branches = before.state.branches.flatMap(([name, was]) => {
+    const is = new Map(after.state.branches).get(name);
+    return is === was ? [] : [{ name, was, is, gone: false }];
+  });
+  const files = checkpoint.paths.map((path) => changeAt(step, path, after)).filter(({ was }) => was !== undefined);
+  return lossIn(step, { files, branches });
+}
+
+/** Without paths, what agents' calls destroyed right after the checkpoint or, if that is nothing, at any time since. */
+export function chooseFrom(timeline: Timeline, checkpoint: Checkpoint, paths: readonly RawPath[]): Choice {
+  // A damaged checkpoint is refused here.
+  const step = timeline.stepFrom(checkpoint);
+  if (paths.length) return everythingAt(timeline, step, paths);
+  if (checkpoint.trigger === "undo") return { losses: [undoneIn(step)] };
+  const { after, standing } = openLosses(timeline);
+  const next = after(checkpoint).filter(isHarmful);
+  const later = next.length ? [] : timeline.line.filter(({ created }) => created > checkpoint.created).reverse();
+  const since = later.flatMap(after).filter(isHarmful).map(standing);
+  const found = [
+    ...next,
+    ...since.map((loss) => ({ ...loss, files: loss.files.filter(({ path }) => step.before.file(path) !== null) })),
+  ];
+  const hasWorse = found.some((loss) => hasGitLoss(loss) || loss.files.some(isHarm));
+  return { losses: [...found.map((loss) => only(loss, hasWorse ? isHarm : isLesserHarm)), lossIn(step, {})] };
 }

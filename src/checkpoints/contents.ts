@@ -36,8 +36,8 @@ export function storedContent(project: Project, oid: string): Buffer | undefined
   }
 }
 
-export function storeState(project: Project, state: State): string {
-  const bytes = Buffer.from(JSON.stringify(state));
+export function storeJson(project: Project, value: unknown): string {
+  const bytes = Buffer.from(JSON.stringify(value));
   const oid = idOf(project, bytes);
   // A damaged copy would otherwise spoil every checkpoint of this state.
   if (!storedContent(project, oid)) removeFile(placeOf(project, "contents", oid));
@@ -45,10 +45,12 @@ export function storeState(project: Project, state: State): string {
   return oid;
 }
 
-export function storedState(project: Project, oid: string): State | undefined {
+export function storedJson<T>(project: Project, oid: string): T | undefined {
   const bytes = storedContent(project, oid);
   return bytes && JSON.parse(bytes.toString());
 }
+
+export const storedState = storedJson<State>;
 
 export function requireState(project: Project, checkpoint: Checkpoint): State {
   const state = storedState(project, checkpoint.state);

@@ -1,7 +1,9 @@
+import { join } from "node:path";
+import { statOf } from "../store/files.ts";
 import { askGit, type GitOptions, git, gitBytes } from "../store/git.ts";
 import type { Project } from "../store/project.ts";
-import { linesOf } from "./private-git.ts";
-import { byPath, splitFields } from "./raw-paths.ts";
+import { linesOf, PATIENT } from "./private-git.ts";
+import { byPath, joinFields, splitFields } from "./raw-paths.ts";
 import type { IndexEntry, RawPath, Stash, State, Tips, Version } from "./state.ts";
 
 export interface RawChange {
@@ -75,4 +77,19 @@ export function readStaged(
     }
   }
   return byPath(staged);
+}
+
+/** The paths that git passes through a filter, such as Git LFS, so that their blobs are not their bytes. */
+export function filteredAmong({ root }: Project, paths: readonly RawPath[]): Set<RawPath> {
+  if (!paths.length) return new Set();
+  const options = { ...PATIENT, input: joinFields(paths) };
+  const fields = splitFields(gitBytes(root, ["check-attr", "-z", "--stdin", "filter"], options));
+  return new Set(fields.filter((_, index) => index % 3 === 0 && !fields[index + 2]?.startsWith("uns")));
+}
+
+/** The tracked files that a sparse checkout leaves off the disk. */
+export function outsideSparseCheckout({ root, repository }: Project): Set<RawPath> {
+  if (!repository || !statOf(join(repository.gitDir, "info", "sparse-checkout"))) return new Set();
+  const lines = splitFields(gitBytes(root, ["ls-files", "-z", "-t"], PATIENT));
+  return new Set(lines.flatMap((line) => (line.startsWith("S ") ? line.slice(2) : [])));
 }

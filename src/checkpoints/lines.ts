@@ -1,5 +1,5 @@
 import { UserError } from "../model/problem.ts";
-import { listFolder, readJson, removeFile, writePrivate } from "../store/files.ts";
+import { listFolder, readJson, removeFile, statOf, writePrivate } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { placeOf } from "./places.ts";
 import type { Checkpoint } from "./state.ts";
@@ -48,7 +48,8 @@ export function removeCheckpoint(project: Project, checkpoint: Checkpoint): void
   removeFile(fileOf(project, checkpoint));
 }
 
-export function findCheckpoint(project: Project, typed: string): Checkpoint {
+/** With `orRemoved`, that of a worktree that is gone is found too. */
+export function findCheckpoint(project: Project, typed: string, { orRemoved = false } = {}): Checkpoint {
   const id = typed.trim().toLowerCase();
   const matches = id ? readAllLines(project).filter((checkpoint) => checkpoint.id.startsWith(id)) : [];
   const [checkpoint] = matches;
@@ -59,9 +60,11 @@ export function findCheckpoint(project: Project, typed: string): Checkpoint {
     );
   }
   if (checkpoint.worktree === project.worktree) return checkpoint;
+  const isThere = Boolean(statOf(checkpoint.root)) || checkpoint.worktree === "main";
+  if (orRemoved && !isThere) return checkpoint;
   throw new UserError(
     `Checkpoint ${checkpoint.id} belongs to the worktree ${checkpoint.root}.`,
-    "Run the command there. If that worktree was removed, first add it again at the same path with `git worktree add`.",
+    isThere ? "Run the command there." : `That worktree is gone. \`ingrained undo ${checkpoint.id}\` adds it again.`,
   );
 }
 

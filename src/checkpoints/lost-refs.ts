@@ -1,9 +1,10 @@
 import { git } from "../store/git.ts";
 import type { Project } from "../store/project.ts";
-import { type Step, stashedFile } from "./lost-files.ts";
 import { asLines, keptGit, linesOf } from "./private-git.ts";
-import { type RawPath, type Stash, sameVersion, type Tips } from "./state.ts";
-import { sameText, type View } from "./view.ts";
+import type { Reader } from "./reader.ts";
+import { type Known, type RawPath, type Stash, sameVersion, type Tips } from "./state.ts";
+import type { Step } from "./timeline.ts";
+import { sameEntries, sameText, type View } from "./view.ts";
 
 export interface BranchChange {
   name: string;
@@ -22,7 +23,12 @@ export interface LostBranch {
 }
 
 /** False, too, when the commit itself is no longer anywhere. */
-function hasCommitsBeyond(project: Project, tip: string, others: readonly string[], flags: string[] = []): boolean {
+export function hasCommitsBeyond(
+  project: Project,
+  tip: string,
+  others: readonly string[],
+  flags: string[] = [],
+): boolean {
   const input = asLines([tip, ...others.map((oid) => `^${oid}`)]);
   return keptGit(project, ["rev-list", "-1", "--ignore-missing", "--stdin", "--not", ...flags], { input }).length > 0;
 }
@@ -47,6 +53,11 @@ export function lostBranches({ reader: { project }, before, after }: Step, now: 
   });
 }
 
+/** A stash's third parent holds its untracked files. */
+export function stashedFile({ trees }: Reader, { oid }: Stash, path: RawPath): Known {
+  return trees.whole(`${oid}^3`)?.get(path) ?? trees.fileIn(oid, path);
+}
+
 /** A stash that was popped left its changes in the files. */
 function wasApplied({ reader, before, after }: Step, stash: Stash): boolean {
   const { trees } = reader;
@@ -64,8 +75,23 @@ export function lostStashes(step: Step): Stash[] {
   return step.before.state.stashes.filter((stash) => !remaining.has(stash.oid) && !wasApplied(step, stash));
 }
 
-function isCheckedOut({ root }: Project, name: string): boolean {
-  return linesOf(git(root, ["worktree", "list", "--porcelain"])).includes(`branch refs/heads/${name}`);
+/** Paths whose staged content was in no file, and was dropped from the index without being committed or stashed. */
+export function lostFromIndex({ reader, before, after }: Step): RawPath[] {
+  if (after.state.stashes.length > before.state.stashes.length) return [];
+  const stillStaged = new Set(after.state.staged.map(([path]) => path));
+  return before.state.staged
+    .filter(([path, [entry]]) => {
+      if (!entry || entry.stage || stillStaged.has(path) || sameEntries(after.index(path), [entry])) return false;
+      return sameVersion(before.committed(path), after.committed(path)) && !sameText(reader, entry, before.file(path));
+    })
+    .map(([path]) => path);
+}
+
+export function isCheckedOut({ root }: Project, name: string): boolean {
+  const worktrees = git(root, ["worktree", "list", "--porcelain"]).split("\n\n").map(linesOf);
+  return worktrees.some(
+    (lines) => lines.includes(`branch refs/heads/${name}`) && !lines.at(-1)?.startsWith("prunable"),
+  );
 }
 
 /** A branch goes back only if nothing has been built on it since. Otherwise the lost commits get a branch of their own. */

@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { lazyBy } from "../model/lazy.ts";
 import { privateFolder, readRange, statOf, writePrivate } from "../store/files.ts";
 import { type GitOptions, gitBytes } from "../store/git.ts";
@@ -14,22 +14,25 @@ export function objectFormat({ repository }: Project): string {
 }
 
 /**
- * A git folder of our own, with no refs. It borrows the repository's objects, holds the packs of unpushed ones, and
- * its attributes outrank the project's: under it git converts nothing and runs no filter.
+ * A git folder of our own, with no refs. It holds the packs of unpushed objects, and its attributes outrank the
+ * project's: under it git converts nothing and runs no filter.
  */
 export function preparePrivateGit(project: Project): void {
   const at = (...names: string[]) => placeOf(project, "git", ...names);
-  if (!project.repository) return;
   // Each time: git itself would write through a link, and a backup may have dropped the empty folders.
   privateFolder(at("objects", "pack"));
   privateFolder(at("refs"));
   if (statOf(at("HEAD"))) return;
-  const borrowed = relative(at("objects"), join(project.repository.commonDir, "objects"));
-  writePrivate(at("objects", "info", "alternates"), `${borrowed.replaceAll("\\", "/")}\n`);
   writePrivate(at("info", "attributes"), "* -text -eol -filter -ident !working-tree-encoding\n");
   const core = `[core]\nrepositoryformatversion = 1\nfilemode = ${process.platform !== "win32"}\n`;
   writePrivate(at("config"), `${core}[extensions]\nobjectformat = ${objectFormat(project)}\n`);
   writePrivate(at("HEAD"), "ref: refs/heads/none\n");
+}
+
+/** Lends git the repository's objects. The quotes keep a colon in the path from being read as a separator. */
+function borrowing({ repository }: Project): Record<string, string> {
+  const objects = repository && join(repository.commonDir, "objects").replace(/["\\]/g, "\\$&");
+  return objects ? { GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${objects}"` } : {};
 }
 
 export function until(deadline: number): GitOptions {
@@ -39,6 +42,7 @@ export function until(deadline: number): GitOptions {
 /** Git on the worktree's raw bytes, with an index of ours and none of the user's settings. */
 export function rawGit(project: Project, index: string, args: readonly string[], options: GitOptions): Buffer {
   const env = {
+    ...borrowing(project),
     GIT_DIR: placeOf(project, "git"),
     GIT_WORK_TREE: project.root,
     GIT_INDEX_FILE: index,
@@ -55,7 +59,11 @@ export const PATIENT: GitOptions = { timeoutMs: 120_000 };
 
 /** The repository, with the objects that checkpoints have kept. What git writes goes to ours. */
 export function keptGit(project: Project, args: readonly string[], options?: GitOptions): Buffer {
-  const env = { GIT_OBJECT_DIRECTORY: placeOf(project, "git", "objects"), GIT_NO_REPLACE_OBJECTS: "1" };
+  const env = {
+    ...borrowing(project),
+    GIT_OBJECT_DIRECTORY: placeOf(project, "git", "objects"),
+    GIT_NO_REPLACE_OBJECTS: "1",
+  };
   return gitBytes(project.root, args, { ...PATIENT, ...options, env });
 }
 

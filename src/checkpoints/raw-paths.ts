@@ -28,10 +28,11 @@ export function under(roots: Iterable<RawPath>): (path: RawPath) => boolean {
   return all.size ? test : () => false;
 }
 
-/** False for a path that leads out of the worktree or into a git folder. */
+/** False for a path that leads out of the worktree or into its git folder. */
 export function staysInWorktree(path: RawPath): boolean {
   const steps = path.split(process.platform === "win32" ? /[\\/]/ : "/");
-  return steps.every((step) => step !== "" && step !== "." && step !== ".." && step.toLowerCase() !== ".git");
+  const isGit = (step: string, depth: number) => step.toLowerCase() === ".git" && (depth === 0 || step !== ".git");
+  return steps.every((step, depth) => step !== "" && step !== "." && step !== ".." && !isGit(step, depth));
 }
 
 export function byPath<T>(entries: Iterable<[RawPath, T]>): [RawPath, T][] {

@@ -1,9 +1,10 @@
 import { lazyBy } from "../model/lazy.ts";
-
+import { ifPresent } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { blobSizes, readBlobs } from "./blobs.ts";
 import { idOf, storedContent, storedSize } from "./contents.ts";
 import { hasContent, looker, modeOf, readContent } from "./disk.ts";
+import { nestedProject } from "./nested.ts";
 import { type Limits, MEGABYTE, type RawPath, type Version } from "./state.ts";
 import { openTrees, type Trees } from "./trees.ts";
 
@@ -14,8 +15,14 @@ const UNREAD = "unread";
 export interface Reader {
   project: Project;
   trees: Trees;
+  /** Those of a nested repository, if it is still there. */
+  treesAt(folder: RawPath): Trees | undefined;
   onDisk(path: RawPath): Version | null;
+  /** Makes bytes from elsewhere available, and returns their id. */
+  add(read: () => Buffer): string;
   content(oid: string): Buffer | undefined;
+  /** Those that are to be had, whatever their size, without keeping them in memory. */
+  contents(oids: readonly string[]): Generator<[oid: string, bytes: Buffer]>;
   /** Fetches small contents from git together, where asking for each would start a process. */
   preload(oids: readonly (string | undefined)[]): void;
 }
@@ -23,35 +30,68 @@ export interface Reader {
 export function openReader(project: Project, limits: Limits): Reader {
   const look = looker(project.root);
   const sources = new Map<string, () => Buffer>();
+  const repositories = [project];
+
+  function add(read: () => Buffer): string {
+    const oid = idOf(project, read());
+    if (!sources.has(oid)) sources.set(oid, read);
+    return oid;
+  }
 
   function onDisk(path: RawPath): Version | null {
     try {
       const stats = look(path);
       if (!stats || !hasContent(stats)) return null;
       if (stats.size > limits.max_file_mb * MEGABYTE) return { oid: UNREAD, mode: stats.mode };
-      const read = () => readContent(project.root, path, stats);
-      const oid = idOf(project, read());
-      sources.set(oid, read);
-      return { oid, mode: modeOf(stats) };
+      return { oid: add(() => readContent(project.root, path, stats)), mode: modeOf(stats) };
     } catch {
       return { oid: UNREAD, mode: 0 };
+    }
+  }
+
+  /** A file may have changed since it was read. */
+  function withoutGit(oid: string): Buffer | undefined {
+    const bytes = storedContent(project, oid) ?? ifPresent(() => sources.get(oid)?.());
+    return bytes && idOf(project, bytes) === oid ? bytes : undefined;
+  }
+
+  function* inGit(oids: readonly string[], largest: number): Generator<[string, Buffer]> {
+    const wanted = new Set(oids);
+    for (const repository of repositories) {
+      const sizes = [...blobSizes(repository, [...wanted])].filter(([, size]) => size <= largest);
+      for (const [oid] of sizes) wanted.delete(oid);
+      yield* readBlobs(repository, sizes);
     }
   }
 
   function fromGit(oids: readonly (string | undefined)[], largest: number): void {
     const isWanted = (oid?: string): oid is string =>
       Boolean(oid && oid !== UNREAD && !sources.has(oid) && !storedSize(project, oid));
-    const sizes = [...blobSizes(project, oids.filter(isWanted))].filter(([, size]) => size <= largest);
-    for (const [oid, bytes] of readBlobs(project, sizes)) sources.set(oid, () => bytes);
+    for (const [oid, bytes] of inGit(oids.filter(isWanted), largest)) sources.set(oid, () => bytes);
   }
 
   return {
     project,
     trees: openTrees(project),
+    treesAt: lazyBy((folder) => {
+      const nested = nestedProject(project, folder);
+      if (nested) repositories.push(nested);
+      return nested && openTrees(nested);
+    }),
     onDisk: lazyBy(onDisk),
+    add,
     content(oid) {
       fromGit([oid], limits.max_file_mb * MEGABYTE);
-      return sources.get(oid)?.() ?? storedContent(project, oid);
+      return ifPresent(() => sources.get(oid)?.()) ?? storedContent(project, oid);
+    },
+    *contents(oids) {
+      const rest: string[] = [];
+      for (const oid of oids) {
+        const bytes = withoutGit(oid);
+        if (bytes) yield [oid, bytes];
+        else rest.push(oid);
+      }
+      yield* inGit(rest, Number.POSITIVE_INFINITY);
     },
     preload: (oids) => fromGit(oids, MEGABYTE),
   };

@@ -2,8 +2,7 @@ import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync, w
 import { codeOf, messageOf } from "../model/problem.ts";
 import { ifPresent } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
-import { blobSizes, readBlobs } from "./blobs.ts";
-import { storedContent } from "./contents.ts";
+import { databaseOf } from "./databases.ts";
 import { DRAFT_NAME, hasContent, locate, lookAt, looker } from "./disk.ts";
 import type { Plan } from "./plan.ts";
 import { childOf, parentOf, shown } from "./raw-paths.ts";
@@ -79,7 +78,7 @@ function removeVersion(job: Restoration, path: RawPath): void {
 }
 
 /** One file that cannot be restored does not stop the others. */
-export function restoreFiles(job: Restoration, { files, folders }: Plan): void {
+export function restoreFiles(job: Restoration, { reader, files, folders, databases }: Plan): void {
   const { project, outcome } = job;
   function attempt(path: RawPath, work: () => void): void {
     try {
@@ -90,14 +89,17 @@ export function restoreFiles(job: Restoration, { files, folders }: Plan): void {
   }
 
   const waiting = new Map<string, [RawPath, Version][]>();
-  for (const { path, to } of files) {
-    if (!to) attempt(path, () => removeVersion(job, path));
+  // With one part of a database missing, the others must not be touched.
+  const isPartOf = (database: RawPath) => files.filter(({ path }) => databaseOf(path) === database);
+  const incomplete = databases.flatMap((database) => {
+    const wanted = new Set(isPartOf(database).flatMap(({ to }) => to?.oid ?? []));
+    return [...reader.contents([...wanted])].length < wanted.size ? isPartOf(database) : [];
+  });
+  for (const file of files) {
+    const { path, to, byGit } = file;
+    if (incomplete.includes(file)) outcome.failed.push({ what: shown(path), reason: "has no good copy left" });
+    else if (!to || byGit) attempt(path, () => removeVersion(job, path));
     else if (!waiting.get(to.oid)?.push([path, to])) waiting.set(to.oid, [[path, to]]);
-  }
-  function deliver(oid: string, bytes: Buffer | undefined): void {
-    if (!bytes) return;
-    for (const [path, version] of waiting.get(oid) ?? []) attempt(path, () => writeVersion(job, path, version, bytes));
-    waiting.delete(oid);
   }
 
   // A private folder must be private before its files are in it; a read-only one can become so only after.
@@ -110,8 +112,10 @@ export function restoreFiles(job: Restoration, { files, folders }: Plan): void {
       made.push([path, mode]);
     });
   }
-  for (const oid of [...waiting.keys()]) deliver(oid, storedContent(project, oid));
-  for (const [oid, bytes] of readBlobs(project, blobSizes(project, [...waiting.keys()]))) deliver(oid, bytes);
+  for (const [oid, bytes] of reader.contents([...waiting.keys()])) {
+    for (const [path, version] of waiting.get(oid) ?? []) attempt(path, () => writeVersion(job, path, version, bytes));
+    waiting.delete(oid);
+  }
   for (const [path] of [...waiting.values()].flat())
     outcome.failed.push({ what: shown(path), reason: "has no good copy left" });
   for (const [path, mode] of made.reverse()) attempt(path, () => setMode(path, mode));

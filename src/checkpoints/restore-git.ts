@@ -1,4 +1,5 @@
 import { messageOf } from "../model/problem.ts";
+import { listSome } from "../model/text.ts";
 import { git } from "../store/git.ts";
 import type { Project } from "../store/project.ts";
 import { blobSizes, readBlobs } from "./blobs.ts";
@@ -6,12 +7,12 @@ import { storedContent } from "./contents.ts";
 import { indexLine } from "./git-state.ts";
 import type { Plan } from "./plan.ts";
 import { asLines, keptGit, linesOf, objectFormat, PATIENT } from "./private-git.ts";
-import { joinFields } from "./raw-paths.ts";
+import { joinFields, shown } from "./raw-paths.ts";
 import type { Outcome } from "./restore-files.ts";
 import { SUBMODULE } from "./state.ts";
 
 /** Puts back whatever `git gc` has taken of a commit and its ancestors. */
-function returnCommit(project: Project, commit: string): void {
+export function returnCommit(project: Project, commit: string): void {
   const list = ["rev-list", "--objects", commit, "--not", "--branches", "--tags", "--remotes"];
   const pack = keptGit(project, ["pack-objects", "-q", "--stdout"], { input: keptGit(project, list) });
   git(project.root, ["unpack-objects", "-q"], { ...PATIENT, input: pack });
@@ -48,7 +49,11 @@ function restoreIndex(project: Project, index: Plan["index"]): void {
 }
 
 /** Branches move last: until they have, running the undo again finds the same loss and finishes the job. */
-export function restoreGit(project: Project, { checkpoint, index, branches, stashes }: Plan, outcome: Outcome): void {
+export function restoreGit(
+  project: Project,
+  { checkpoint, files, index, branches, stashes }: Plan,
+  outcome: Outcome,
+): void {
   function attempt(what: string, work: () => void): void {
     try {
       work();
@@ -59,6 +64,11 @@ export function restoreGit(project: Project, { checkpoint, index, branches, stas
   const setRef = (...args: string[]) => git(project.root, ["update-ref", "--create-reflog", "-m", ...args], PATIENT);
 
   if (index.length) attempt("The index", () => restoreIndex(project, index));
+  const byGit = files.flatMap(({ path, byGit }) => (byGit ? path : []));
+  if (byGit.length) {
+    const options = { ...PATIENT, input: joinFields(byGit) };
+    attempt(listSome(byGit.map(shown)), () => git(project.root, ["checkout-index", "-u", "-z", "--stdin"], options));
+  }
   for (const { oid, message } of stashes.toReversed()) {
     attempt(`The stash "${message}"`, () => {
       returnCommit(project, oid);
@@ -68,7 +78,7 @@ export function restoreGit(project: Project, { checkpoint, index, branches, stas
   for (const { name, from, to } of branches) {
     attempt(`The branch ${name}`, () => {
       returnCommit(project, to);
-      setRef(`ingrained undo ${checkpoint.id}`, `refs/heads/${name}`, to, from ?? "");
+      setRef(`ingrained undo ${checkpoint?.id}`, `refs/heads/${name}`, to, from ?? "");
     });
   }
 }

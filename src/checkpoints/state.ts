@@ -42,6 +42,8 @@ export interface Files {
   /** Untracked folders that their files would not bring back as they were: empty, or with a mode of their own. */
   folders: [RawPath, mode: number][];
   skipped: Skipped[];
+  /** The repositories inside this one, each with its commit, or "" if it has none. Their `files` are what differs from that. */
+  nested?: [RawPath, head: string][];
   /** Nothing is known of the paths that `files` does not list. */
   partial: boolean;
 }
@@ -65,15 +67,17 @@ export interface History {
 }
 
 export interface Occasion {
-  /** Taken at a prompt, at the end of a turn, before a command, before an undo, or after one. */
-  trigger: "prompt" | "stop" | "command" | "undo" | "restored";
+  /** Taken at a prompt, at the end of a turn, before a command, once a deletion was noticed, before an undo, or after one. */
+  trigger: "prompt" | "stop" | "command" | "noticed" | "undo" | "restored";
   session?: string;
   /** The command or prompt, redacted. */
   subject: string;
   /** The id of the tool call that it was taken for. */
   call?: string;
-  /** What is about to be deleted or overwritten. */
+  /** What is about to be deleted or overwritten, or has just been. */
   paths: RawPath[];
+  /** The call is about to remove the worktree itself. */
+  removes?: boolean;
   /** The checkpoint that an undo restores. */
   restores?: string;
   /** Set until the undo has run to its end. */
@@ -90,6 +94,10 @@ export interface Checkpoint extends Occasion {
   at: number;
   /** The id of the stored `State`. */
   state: string;
+  /** The id of the stored times of the paths that changed since the checkpoint before. */
+  times?: string;
+  /** When it was first found past the limits, and spared because it holds something that is still lost. */
+  overdue?: number;
   history?: History;
   bytes: number;
   counts: { files: number; staged: number; branches: number; stashes: number };

@@ -1,14 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { SECOND } from "../model/time.ts";
 import type { Project } from "../store/project.ts";
-import { contentsOf, idOf, storedSize, storeState } from "./contents.ts";
+import { contentsOf, idOf, storedSize, storedState, storeJson } from "./contents.ts";
 import { readStaged, readTips } from "./git-state.ts";
 import { keepHistory } from "./history.ts";
 import { newestCheckpoint, worktreesWithLines, writeCheckpoint } from "./lines.ts";
+import { mayScanWhole } from "./places.ts";
 import { preparePrivateGit } from "./private-git.ts";
 import { shown } from "./raw-paths.ts";
 import { scanFiles } from "./scan.ts";
 import { keepStaged } from "./staged.ts";
 import type { Checkpoint, History, Limits, Occasion, Skipped, State } from "./state.ts";
+import { listCopies, readCopy, timesSince, watchFolders } from "./traces.ts";
 import { asWriter, withCheckpointLock } from "./writers.ts";
 
 const ID_LENGTH = 7;
@@ -40,18 +45,29 @@ function describe(project: Project, state: State, skipped: Skipped[], history: H
   };
 }
 
+/** Undefined when nothing has happened since the newest checkpoint. */
+function storeTimes(project: Project, state: State, stateId: string): string | undefined {
+  const newest = newestCheckpoint(project);
+  if (!newest) return undefined;
+  const copies = listCopies(project).filter(({ at }) => at >= newest.at);
+  const old = (newest.state !== stateId || copies.length > 0) && storedState(project, newest.state);
+  const copied = copies.flatMap(({ file }) => readCopy(file)?.path ?? []);
+  return old ? storeJson(project, timesSince(project, old, state, copied)) : undefined;
+}
+
 /** When nothing has changed, the newest checkpoint stands for the new occasion too: it is what comes next that undo needs to know. */
 function addToLine(project: Project, fresh: Checkpoint): Checkpoint {
   const newest = newestCheckpoint(project);
   let checkpoint = fresh;
-  if (newest?.state === fresh.state) {
-    if (newest.at > fresh.at) return newest;
+  if (newest?.state === fresh.state && !fresh.times) {
+    if (newest.at > fresh.at || fresh.trigger === "noticed") return newest;
     // Calls can run side by side, and each names its own paths.
     const alongside = newest.trigger === "command" && fresh.trigger === "command" ? newest.paths : [];
     checkpoint = {
       ...fresh,
       id: newest.id,
       created: newest.created,
+      times: newest.times,
       paths: [...new Set([...alongside, ...fresh.paths])],
     };
   }
@@ -82,9 +98,11 @@ export function takeCheckpoint(
       named: occasion.paths,
       staged: inIndex,
       deadline,
-      store: true,
     });
     const state: State = { ...tips, ...files, staged };
+    const stateId = storeJson(project, state);
+    const times = storeTimes(project, state, stateId);
+    if (mayScanWhole(project)) watchFolders(project, state);
     const skipped = [...files.skipped, ...keepStaged(project, limits, staged)];
     const previous = latestHistory(project);
     const history = keepHistory({
@@ -97,7 +115,6 @@ export function takeCheckpoint(
       deadline,
       unhurried: withinMs >= UNHURRIED,
     });
-    const stateId = storeState(project, state);
     const checkpoint: Checkpoint = {
       id: idOf(project, Buffer.from(`${project.worktree} ${at} ${stateId}`)).slice(0, ID_LENGTH),
       worktree: project.worktree,
@@ -106,6 +123,7 @@ export function takeCheckpoint(
       at,
       ...occasion,
       state: stateId,
+      times,
       history,
       ...describe(project, state, skipped, history),
     };
@@ -118,14 +136,11 @@ export function observe(project: Project, limits: Limits, withinMs: number): Sta
   preparePrivateGit(project);
   const { tips } = readTips(project);
   const staged = readStaged(project, tips.head, { timeoutMs: withinMs });
-  const scan = {
-    project,
-    limits,
-    head: tips.head,
-    named: [],
-    staged: [],
-    deadline: Date.now() + withinMs,
-    store: false,
-  };
-  return { ...tips, ...scanFiles(scan), staged };
+  const scratch = mkdtempSync(join(tmpdir(), "ingrained-"));
+  try {
+    const scan = { project, limits, head: tips.head, named: [], staged: [], deadline: Date.now() + withinMs, scratch };
+    return { ...tips, ...scanFiles(scan), staged };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }

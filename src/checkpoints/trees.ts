@@ -4,9 +4,9 @@ import type { Project } from "../store/project.ts";
 import { parseChanges } from "./git-state.ts";
 import { keptGit } from "./private-git.ts";
 import { splitFields } from "./raw-paths.ts";
-import { type Known, type RawPath, SUBMODULE, type Version } from "./state.ts";
+import type { Known, RawPath, Version } from "./state.ts";
 
-/** Commits' files. Each answer is undefined, or empty, when the commit is gone. */
+/** Commits' files and submodules. Each answer is undefined, or empty, when the commit is gone. */
 export interface Trees {
   whole(commit: string): Map<RawPath, Version> | undefined;
   fileIn(commit: string, path: RawPath): Known;
@@ -19,14 +19,14 @@ function readWhole(project: Project, commit: string): Map<RawPath, Version> {
   for (const line of splitFields(keptGit(project, ["ls-tree", "-r", "-z", "--full-tree", commit]))) {
     const tab = line.indexOf("\t");
     const mode = Number.parseInt(line, 8);
-    if (mode !== SUBMODULE) tree.set(line.slice(tab + 1), { oid: line.slice("100644 blob ".length, tab), mode });
+    tree.set(line.slice(tab + 1), { oid: line.slice(line.lastIndexOf(" ", tab) + 1, tab), mode });
   }
   return tree;
 }
 
 function readChanges(project: Project, from: string, to: string): Map<RawPath, Version | null> {
   const changes = parseChanges(keptGit(project, ["diff-tree", "-r", "--raw", "-z", "--no-renames", from, to, "--"]));
-  return new Map(changes.map(({ path, to }) => [path, to.mode && to.mode !== SUBMODULE ? to : null]));
+  return new Map(changes.map(({ path, to }) => [path, to.mode ? to : null]));
 }
 
 /** A week's checkpoints can span hundreds of commits, so one tree is read whole and the others as changes to it. */

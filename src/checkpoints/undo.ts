@@ -1,11 +1,15 @@
+import { UserError } from "../model/problem.ts";
 import { MINUTE } from "../model/time.ts";
-import type { Project } from "../store/project.ts";
-import { chooseFrom, chooseLatestLoss } from "./choose.ts";
+import { locateProject, type Project } from "../store/project.ts";
+import { chooseFrom, chooseLatest } from "./choose.ts";
 import { requireState, storedContent } from "./contents.ts";
+import { holderOf } from "./databases.ts";
 import { findCheckpoint, writeCheckpoint } from "./lines.ts";
 import { type Plan, planUndo } from "./plan.ts";
 import { pruneCheckpoints } from "./prune.ts";
+import { shown, under } from "./raw-paths.ts";
 import { openReader } from "./reader.ts";
+import { addWorktree, lastOfRemovedWorktree, planWorktree } from "./removed-worktrees.ts";
 import { type Outcome, restoreFiles } from "./restore-files.ts";
 import { restoreGit } from "./restore-git.ts";
 import { type Limits, type RawPath, sameVersion } from "./state.ts";
@@ -14,27 +18,39 @@ import { openTimeline } from "./timeline.ts";
 import { viewOf } from "./view.ts";
 import { asWriter, withCheckpointLock } from "./writers.ts";
 
-/** Undefined when no id is given and no loss is found. It changes nothing in the worktree or the repository. */
-export function prepareUndo(
-  project: Project,
-  limits: Limits,
-  id: string | undefined,
-  paths: readonly RawPath[],
-): Plan | undefined {
-  const checkpoint = id === undefined ? undefined : findCheckpoint(project, id);
+/** It writes nothing in the project, so it also works where `.git` is read-only. */
+export function prepareUndo(project: Project, limits: Limits, id: string | undefined, paths: readonly RawPath[]): Plan {
+  const checkpoint = id === undefined ? undefined : findCheckpoint(project, id, { orRemoved: true });
+  if (checkpoint && checkpoint.worktree !== project.worktree)
+    return planWorktree(openReader(project, limits), checkpoint, under(paths.length ? paths : [""]));
   const timeline = openTimeline(project, limits);
-  const choice = checkpoint ? chooseFrom(timeline, checkpoint, paths) : chooseLatestLoss(timeline, paths);
-  return choice && planUndo(timeline, choice, paths);
+  if (checkpoint) return planUndo(timeline, chooseFrom(timeline, checkpoint, paths));
+  const plan = planUndo(timeline, chooseLatest(timeline, paths));
+  const removed = paths.length ? undefined : lastOfRemovedWorktree(project);
+  const isLatest = removed && plan.calls.every(({ from }) => from <= removed.at);
+  return isLatest ? planWorktree(timeline.reader, removed, () => true) : plan;
+}
+
+/** A program may have been started while the user read the preview. */
+function refuseOpenDatabases({ root }: Project, { databases }: Plan): void {
+  for (const database of databases.map(shown)) {
+    const holder = holderOf(root, database);
+    if (holder)
+      throw new UserError(`${database} is open in ${holder}, so nothing was changed.`, "Stop it, then try again.");
+  }
 }
 
 /** `reverse` is the checkpoint that undoes this undo. */
-export async function undo(project: Project, limits: Limits, plan: Plan): Promise<Outcome & { reverse: string }> {
-  const { id } = plan.checkpoint;
+export async function undo(given: Project, limits: Limits, plan: Plan): Promise<Outcome & { reverse: string }> {
+  const id = plan.checkpoint?.id;
   const paths = [...new Set([...plan.files.map(({ path }) => path), ...plan.index.map(([path]) => path)])];
   const occasion = { subject: `ingrained undo ${id}`, paths };
   const outcome: Outcome = { movedAside: [], failed: [] };
   // Signed in throughout, so that no other process prunes what is being restored.
-  const reverse = await asWriter(project, async () => {
+  const reverse = await asWriter(given, async () => {
+    refuseOpenDatabases(given, plan);
+    if (plan.worktree) addWorktree(given, plan.worktree);
+    const project = plan.worktree ? locateProject(plan.worktree.root, { HOME: given.home }) : given;
     const safety = await takeCheckpoint(
       project,
       limits,
@@ -50,11 +66,15 @@ export async function undo(project: Project, limits: Limits, plan: Plan): Promis
     }
     restoreFiles({ project, outcome, isHeld }, plan);
     if (project.repository) restoreGit(project, plan, outcome);
-    await withCheckpointLock(project, () => writeCheckpoint(project, { ...safety, unfinished: undefined }));
+    // What failed is still lost, and the next undo tries it again.
+    const failed = new Set(outcome.failed.map(({ what }) => what));
+    const done = paths.filter((path) => !failed.has(shown(path)));
+    await withCheckpointLock(project, () =>
+      writeCheckpoint(project, { ...safety, paths: done, unfinished: undefined }),
+    );
     await takeCheckpoint(project, limits, { ...occasion, trigger: "restored" }, MINUTE);
     return safety.id;
   });
-  // What failed may be tried again, so its checkpoint must stay.
-  if (!outcome.failed.length) await pruneCheckpoints(project, limits);
+  await pruneCheckpoints(given, limits);
   return { ...outcome, reverse };
 }

@@ -1,6 +1,15 @@
-import { under } from "./raw-paths.ts";
+import { gitFolderOf } from "./nested.ts";
+import { parentOf, under } from "./raw-paths.ts";
 import type { Reader } from "./reader.ts";
-import { type IndexEntry, type Known, type RawPath, type State, sameVersion, type Version } from "./state.ts";
+import {
+  type IndexEntry,
+  type Known,
+  type RawPath,
+  type State,
+  SUBMODULE,
+  sameVersion,
+  type Version,
+} from "./state.ts";
 
 /** A state, ready to be asked about any path. */
 export interface View {
@@ -14,27 +23,32 @@ export interface View {
 export function viewOf(reader: Reader, state: State): View {
   const files = new Map(state.files);
   const staged = new Map(state.staged);
+  const heads = new Map(state.nested);
   const isSkipped = under(state.skipped.map(({ path }) => path));
+  const inTree = (path: RawPath) => (state.head ? reader.trees.fileIn(state.head, path) : null);
 
-  const committed = (path: RawPath) => (state.head ? reader.trees.fileIn(state.head, path) : null);
+  function committed(path: RawPath): Known {
+    let folder = heads.size ? parentOf(path) : "";
+    while (folder && !heads.has(folder)) folder = parentOf(folder);
+    const head = heads.get(folder);
+    if (head === "") return null;
+    const version = head ? reader.treesAt(folder)?.fileIn(head, path.slice(folder.length + 1)) : inTree(path);
+    return version?.mode === SUBMODULE ? null : version;
+  }
+
   return {
     state,
     committed,
     file(path) {
       if (files.has(path)) return files.get(path);
-      return state.partial || isSkipped(path) ? undefined : committed(path);
+      return state.partial || isSkipped(path) || gitFolderOf(path) ? undefined : committed(path);
     },
     index(path) {
       if (staged.has(path)) return staged.get(path);
-      const version = committed(path);
+      const version = inTree(path);
       return version === null ? [] : version && [{ ...version, stage: 0 }];
     },
   };
-}
-
-/** Asks the disk itself about files, so it knows even those that a scan passes over. */
-export function viewOfNow(reader: Reader, state: State): View {
-  return { ...viewOf(reader, state), file: reader.onDisk };
 }
 
 export function sameEntries(a: IndexEntry[] | undefined, b: IndexEntry[] | undefined): boolean {

@@ -4,12 +4,14 @@ import { pathWithin } from "../store/paths.ts";
 import { localStateFolder, type Project } from "../store/project.ts";
 import { isDatabaseFile, isRegenerable } from "../store/regenerable.ts";
 import { isSecretFile } from "../store/secret-files.ts";
+import { withSideFiles } from "./databases.ts";
 import { DRAFT_NAME, hasContent, locate, looker } from "./disk.ts";
+import { gitFolderOf } from "./nested.ts";
 import { until } from "./private-git.ts";
-import { childOf, joinFields, nameOf, splitFields, under } from "./raw-paths.ts";
+import { childOf, joinFields, nameOf, parentOf, splitFields, under } from "./raw-paths.ts";
 import { MEGABYTE, type RawPath, type Skipped } from "./state.ts";
 
-/** Past these, an ignored folder is a data set or some tool's cache rather than work. */
+/** Past these lie data sets and tools' caches, so an ignored folder's fullest subfolders and largest files are left out. */
 const IGNORED_FOLDER = { entries: 1000, bytes: 50 * MEGABYTE };
 const ANY_FOLDER = { entries: 50_000, bytes: Number.POSITIVE_INFINITY };
 const USUAL_FOLDER_MODES = [0o755, 0o775];
@@ -20,6 +22,8 @@ export interface Found {
   files: Map<RawPath, Stats>;
   folders: Map<RawPath, number>;
   skipped: Skipped[];
+  /** The repositories inside this one, which were not entered. */
+  repositories: RawPath[];
   /** The deadline ended the walk. */
   cut: boolean;
 }
@@ -44,23 +48,42 @@ export function ignoredAmong(
 interface Entry {
   path: RawPath;
   stats: Stats;
-  /** The topmost folder of this kind (ignored or not) that it lies in, with the room that is left there. */
-  quota?: { path: RawPath; entries: number; bytes: number; ignored: boolean };
+  /** The room that is left in the topmost folder of this kind (ignored or not) that it lies in. */
+  quota?: { entries: number; bytes: number; ignored: boolean };
+}
+
+function leaveOutLargest({ files, skipped }: Found, entries: readonly Entry[]): void {
+  for (const { path, stats, quota } of entries.toSorted((a, b) => a.stats.size - b.stats.size)) {
+    if (!quota || !files.has(path)) continue;
+    quota.bytes -= stats.size;
+    if (quota.bytes >= 0) continue;
+    files.delete(path);
+    skipped.push({ path, reason: `does not fit in the ${IGNORED_FOLDER.bytes / MEGABYTE} MB of an ignored folder` });
+  }
 }
 
 /**
  * Finds what is worth holding in and below `roots`, level by level, so that git is asked once a level what it ignores.
- * A `named` path is found even where all around it is passed over.
+ * A path that is `atStake` or `tracked` is found even where all around it is passed over.
  */
-export function walk(project: Project, roots: readonly RawPath[], named: readonly RawPath[], deadline: number): Found {
-  const found: Found = { files: new Map(), folders: new Map(), skipped: [], cut: false };
+export function walk(
+  project: Project,
+  roots: readonly RawPath[],
+  atStake: readonly RawPath[],
+  deadline: number,
+  tracked: readonly RawPath[] = [],
+): Found {
+  const found: Found = { files: new Map(), folders: new Map(), skipped: [], repositories: [], cut: false };
   const look = looker(project.root);
   const ownState = pathWithin(project.root, localStateFolder(project.root));
+  const named = [...atStake, ...tracked].flatMap((path) => (isDatabaseFile(path) ? withSideFiles(path) : path));
   const namedPaths = new Set(named);
   const isAtStake = under(named);
+  const isTakenWhole = under(atStake);
+  const isRemoved = under(atStake.flatMap((path) => (path.endsWith("/.git") ? parentOf(path) : [])));
   const visited = new Set<RawPath>();
   const passedOver: RawPath[] = [];
-  const overfull: RawPath[] = [];
+  const spare: Entry[] = [];
   let next: Entry[] = [];
 
   function skip(path: RawPath, reason: string): void {
@@ -69,7 +92,9 @@ export function walk(project: Project, roots: readonly RawPath[], named: readonl
   }
 
   function enqueue(path: RawPath, quota?: Entry["quota"]): void {
-    if (path === ownState || nameOf(path) === ".git" || nameOf(path) === DRAFT_NAME) return;
+    // A nested repository's .git is held only when it is about to go itself.
+    const isGitData = nameOf(path) === ".git" && (path === ".git" || !isRemoved(path));
+    if (path === ownState || isGitData || nameOf(path) === DRAFT_NAME) return;
     try {
       const stats = look(path);
       if (stats && (stats.isDirectory() || hasContent(stats))) next.push({ path, stats, quota });
@@ -80,17 +105,18 @@ export function walk(project: Project, roots: readonly RawPath[], named: readonl
 
   function enter({ path, stats, quota }: Entry, ignored: boolean): void {
     const names = readdirSync(locate(project.root, path), "latin1");
-    if (path && names.includes(".git")) {
-      if (isAtStake(path)) found.skipped.push({ path: childOf(path, ".git"), reason: "is a git folder" });
-      else return void skip(path, "is a repository of its own");
+    if (path && names.includes(".git") && !isTakenWhole(path)) {
+      found.repositories.push(path);
+      passedOver.push(path);
+      return;
     }
     const mode = stats.mode & 0o7777;
     if (path && (!names.length || !USUAL_FOLDER_MODES.includes(mode))) found.folders.set(path, mode);
     const room = ignored && !isAtStake(path) ? IGNORED_FOLDER : ANY_FOLDER;
-    const inner = quota?.ignored === ignored ? quota : { path, ignored, ...room };
+    const inner = quota?.ignored === ignored ? quota : { ignored, ...room };
+    if (names.length > inner.entries) return void skip(path, "is too large a folder");
     inner.entries -= names.length;
-    if (inner.entries < 0) overfull.push(inner.path);
-    else for (const name of names) enqueue(childOf(path, name), path ? inner : undefined);
+    for (const name of names) enqueue(childOf(path, name), path ? inner : undefined);
   }
 
   function passOver({ path, stats }: Entry): void {
@@ -101,17 +127,16 @@ export function walk(project: Project, roots: readonly RawPath[], named: readonl
   }
 
   function visit(entry: Entry, ignored: boolean): void {
-    const { path, stats, quota } = entry;
-    if (quota && (quota.entries < 0 || quota.bytes < 0)) return;
+    const { path, stats } = entry;
     visited.add(path);
     // In a repository, a file that git would offer to add is work, whatever its name.
     const mayBeOutput = ignored || stats.isDirectory() || !project.repository;
-    if (mayBeOutput && !namedPaths.has(path) && isRegenerable(nameOf(path), { ignored })) passOver(entry);
+    const isOutput = mayBeOutput && !gitFolderOf(path) && isRegenerable(nameOf(path), { ignored });
+    if (isOutput && !namedPaths.has(path)) passOver(entry);
     else if (stats.isDirectory()) enter(entry, ignored);
     else {
       found.files.set(path, stats);
-      if (quota) quota.bytes -= stats.size;
-      if (quota && quota.bytes < 0) overfull.push(quota.path);
+      if (!isAtStake(path)) spare.push(entry);
     }
   }
 
@@ -144,12 +169,9 @@ export function walk(project: Project, roots: readonly RawPath[], named: readonl
 
   for (const path of roots) enqueue(path);
   descend();
-  const inOverfull = under(overfull);
-  for (const kind of [found.files, found.folders])
-    for (const path of kind.keys()) if (inOverfull(path) && !isAtStake(path)) kind.delete(path);
-  for (const path of new Set(overfull)) skip(path, "is too large a folder");
+  leaveOutLargest(found, spare);
   const isPassedOver = under(passedOver);
-  for (const path of named) if (isPassedOver(path) && (!visited.has(path) || inOverfull(path))) enqueue(path);
+  for (const path of named) if (isPassedOver(path) && !visited.has(path)) enqueue(path);
   descend();
   return found;
 }

@@ -1,5 +1,4 @@
 import { dirname } from "node:path";
-import type { SimpleCommand } from "../model/command.ts";
 import type { FileChange } from "../model/event.ts";
 import type { Finding } from "../model/finding.ts";
 import { pathWithin } from "../store/paths.ts";
@@ -9,7 +8,7 @@ import type { Assessment, Touch } from "./assessment.ts";
 import { type GuardContext, shownPath, startWeighing, type Weighing } from "./context.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { select } from "./files/selection.ts";
-import { ask } from "./report.ts";
+import { asCommand, ask } from "./report.ts";
 import { isRealSecret, secretFinding } from "./secrets/findings.ts";
 import { selfEdit } from "./self-protection.ts";
 import { zoneOf } from "./zones.ts";
@@ -20,12 +19,6 @@ export function assessRead(path: string, context: GuardContext): Finding[] {
 }
 
 const GIT_DATA = /(?:^|[\\/])\.git[\\/](?:objects|refs|HEAD|index|packed-refs)/;
-
-/** Findings name the command at fault, so an edit is given the form of one: `delete notes.md`. */
-function asCommand(op: FileChange["op"], path: string, root: string): SimpleCommand {
-  const args = [pathWithin(root, path) ?? path];
-  return { program: op, path: op, words: [], args, cwd: root, env: {}, redirects: [], wrappers: [] };
-}
 
 function isIrreplaceable(path: string, context: GuardContext): boolean {
   const zone = zoneOf(path, context);
@@ -38,7 +31,7 @@ function weighChange({ op, path: written, text, movedFrom }: FileChange, weighin
   const { checkout, root } = weighing;
   const selections = select({ text: written }, root, weighing, { follow: op !== "delete" });
   const path = selections[0]?.path ?? written;
-  const command = asCommand(op, path, root);
+  const command = asCommand(op, [pathWithin(root, path) ?? path], root);
   if (op === "delete") weighDestruction({ verb: "delete", recursive: false, selections }, command, weighing);
   else if (movedFrom || (op === "write" && isIrreplaceable(path, weighing)))
     weighDestruction({ verb: "overwrite", recursive: false, selections }, command, weighing);
@@ -51,7 +44,7 @@ function weighChange({ op, path: written, text, movedFrom }: FileChange, weighin
     });
   }
   const writing = checkout.stat(path) || movedFrom ? "edit" : "create";
-  const touch: Touch = { path, op: op === "delete" ? op : writing, text };
+  const touch: Touch = { path, op: op === "delete" ? op : writing, text, replaces: op === "write" };
   return movedFrom ? [touch, { path: checkout.realPath(movedFrom), op: "delete" }] : [touch];
 }
 

@@ -6,6 +6,8 @@ export interface Touch {
   op: "edit" | "create" | "delete";
   /** The text written, where it is known. */
   text?: string;
+  /** An editing tool gives the whole content. */
+  replaces?: boolean;
 }
 
 export interface Assessment {

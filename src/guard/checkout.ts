@@ -62,7 +62,8 @@ export function openCheckout(): Checkout {
   const status = lazyBy((key) => {
     const [root = "", untracked, ...paths] = key.split("\0");
     const flags = ["--porcelain", "-z", "--no-renames", "--ignored=matching", `--untracked-files=${untracked}`];
-    return git(root, ["status", ...flags, "--", ...paths], limits())
+    // Settings can hide a submodule's changes, but do not protect them.
+    return git(root, ["status", ...flags, "--ignore-submodules=none", "--", ...paths], limits())
       .split("\0")
       .flatMap(readChange);
   });

@@ -17,3 +17,8 @@ export function ask(weighing: Weighing, command: SimpleCommand, objection: Objec
 export function deny(weighing: Weighing, command: SimpleCommand, objection: Objection): void {
   report("deny", weighing, command, objection);
 }
+
+/** Findings name the command at fault, so a call of another tool is given the form of one: `delete notes.md`. */
+export function asCommand(program: string, args: string[], cwd: string): SimpleCommand {
+  return { program, path: program, words: [], args, cwd, env: {}, redirects: [], wrappers: [] };
+}

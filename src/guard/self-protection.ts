@@ -13,14 +13,14 @@ const OWN_VALUED = "--limit --since --until --branch --host";
 const READ_ONLY =
   /^(?:|help.*|status|doctor|log|why.*|explain.*|recall.*|report|checkpoints(?: .*)?|wiki(?: (?:sync|ingest|lint).*)?|(?:instincts|memory|skills|rules|agents)(?: (?:list|show|check|lint|test|load|dismiss)(?: .*)?)?)$/;
 
-function isOwnScript(path: string, { ownPaths }: GuardContext): boolean {
+function isOwnScript(path: string, { ownPaths }: Pick<GuardContext, "ownPaths">): boolean {
   return /\/ingrained\/(?:.+\/)?dist\//.test(path) || ownPaths().some((own) => isWithin(own, path));
 }
 
 /** The arguments that a command gives to Ingrained's command line, by whatever way it starts it. */
-function ownArguments(
+export function ownArguments(
   { program, path, args, cwd }: SimpleCommand,
-  context: GuardContext,
+  context: Pick<GuardContext, "ownPaths">,
 ): readonly string[] | undefined {
   if (program === "ingrained") return args;
   const isRuntime = isIn("node bun", program);

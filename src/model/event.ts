@@ -34,6 +34,8 @@ export type ToolCall =
   /** `task` is absent where the host hides it. */
   | { kind: "spawn"; agentType?: string; task?: string }
   | { kind: "mcp"; server: string; tool: string; input: Record<string, unknown> }
+  /** The host's own tool for removing the worktree that the session is in, with its branch. `forced` drops its work too. */
+  | { kind: "discard-worktree"; tool: string; forced: boolean }
   | { kind: "invalid"; problem: string }
   | { kind: "other" };
 
@@ -45,6 +47,8 @@ export interface ToolResult {
   output: string;
   /** Absolute paths of the files that an edit brought into being. */
   created?: string[];
+  /** How long it ran, less any wait for the user's permission. */
+  ms?: number;
   /** The model that a spawned subagent ran on. */
   model?: string;
 }

@@ -24,6 +24,8 @@ export interface Loss {
   root: string;
   /** Files and folders, relative to `root`. Empty when branches or stashes are at stake. */
   paths: string[];
+  /** The folder `root` itself goes, with its `.git`. */
+  whole?: boolean;
 }
 
 export function severity(verdict: Verdict): number {

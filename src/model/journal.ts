@@ -33,6 +33,8 @@ export interface ResultEntry {
   rewrites?: boolean;
   /** Commits that the command made, as "<short hash> <subject>". */
   commits?: string[];
+  /** How long the call ran, where the host tells. */
+  ms?: number;
   /** The type and model of the subagent that the call spawned. */
   spawned?: { type: string; model?: string };
 }
@@ -44,9 +46,17 @@ type CoreEntry =
   | { type: "prompt"; text: string; correction?: boolean }
   /**
    * A call that is about to run and may write. `touches` has the absolute paths that it names, each with its modification
-   * time, or null if it does not exist yet. `runs` marks a shell command, which may write others too.
+   * time, or null if it does not exist yet. `runs` marks a shell command, which may write others too. `refused` is
+   * for one that will not run after all, and `worktree` for one outside the main checkout.
    */
-  | { type: "call"; id: string; touches?: Record<string, number | null>; runs?: boolean }
+  | {
+      type: "call";
+      id: string;
+      touches?: Record<string, number | null>;
+      runs?: boolean;
+      refused?: boolean;
+      worktree?: string;
+    }
   | ResultEntry
   | { type: "verdict"; id: string; verdict: Verdict; rules: string[]; subject: string }
   /** Remarks, by key, that the agent has been given. */

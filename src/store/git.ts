@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { closeSync, openSync, unlinkSync, writeSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf } from "../model/problem.ts";
 
 export interface GitOptions {
@@ -41,21 +43,39 @@ const QUIET_FLAGS = [
   "core.quotePath=false",
 ];
 
+/** Codex's sandbox on Linux refuses to close a pipe to a child, so git would wait for more input for ever. */
+function asUnnamedFile(input: string | Buffer): number | undefined {
+  const file = join(process.env.TMPDIR || "/tmp", `ingrained-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, "wx+", 0o600);
+    unlinkSync(file);
+    const bytes = Buffer.from(input);
+    // With a position, the write leaves the file's own at the start.
+    if (writeSync(descriptor, bytes, 0, bytes.length, 0) === bytes.length) return descriptor;
+  } catch {
+    // A pipe will do everywhere else.
+  }
+  if (descriptor !== undefined) closeSync(descriptor);
+  return undefined;
+}
+
 export function gitBytes(
   cwd: string,
   args: readonly string[],
   { input, timeoutMs = 5000, env }: GitOptions = {},
 ): Buffer {
+  const file = input === undefined || process.platform !== "linux" ? undefined : asUnnamedFile(input);
   const run = spawnSync("git", [...QUIET_FLAGS, ...args], {
     cwd,
-    input,
-    // Codex's sandbox refuses to close a pipe to a child, so there is none unless it is needed.
-    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    input: file === undefined ? input : undefined,
+    stdio: [file ?? (input === undefined ? "ignore" : "pipe"), "pipe", "pipe"],
     env: { ...quietEnvironment(), ...env },
     timeout: Math.max(1, Math.round(timeoutMs)),
     maxBuffer: 1024 ** 3,
     windowsHide: true,
   });
+  if (file !== undefined) closeSync(file);
   if (run.error) throw new GitFailure(`git ${args[0]}: ${messageOf(run.error)}`);
   if (run.status !== 0)
     throw new GitFailure(`git ${args[0]}: ${run.stderr.toString().trim()}`, run.status ?? undefined);

@@ -7,7 +7,7 @@ test("undo previews, needs a yes, restores, and says how to take it back", async
   const app = busyProject();
   const before = app.tree();
   const { id } = await app.take("prompt");
-  app.sh("git reset -q --hard; rm .env");
+  app.agent("git reset -q --hard; rm .env");
   const damaged = app.tree();
   const line = treeOf(app.path(".git/ingrained/checkpoints/lines"));
 
@@ -30,7 +30,7 @@ test("undo previews, needs a yes, restores, and says how to take it back", async
 test("paths after -- are taken from the current folder, and may not leave the worktree", async () => {
   const app = busyProject();
   await app.take("prompt");
-  app.sh("rm src/app.ts src/new.ts");
+  app.agent("rm src/app.ts src/new.ts");
   expect(app.run("cli.cjs", ["undo", "--yes", "--", "new.ts"], { cwd: "src" }).status).toBe(0);
   expect([app.exists("src/new.ts"), app.exists("src/app.ts")]).toEqual([true, false]);
   expect(app.cli("undo", "--", "../other")).toMatchObject({ status: 1, stderr: expect.stringContaining("is outside") });
@@ -55,7 +55,7 @@ test("show gives the diff, and no secret", async () => {
   const key = ["-----BEGIN ", "PRIVATE KEY-----\n", "keyline\n".repeat(9), "-----END ", "PRIVATE KEY-----\n"].join("");
   app.write({ id_rsa: "shh-key\n", "data/local.txt": "shh-ignored\n", "notes.md": `use ${token}\n\u001b[2J\n${key}` });
   const { id } = await app.take("prompt");
-  app.sh("rm -r .env id_rsa data notes.md src/new.ts; git checkout src/app.ts");
+  app.agent("rm -r .env id_rsa data notes.md src/new.ts; git checkout src/app.ts");
   const { stdout } = app.cli("checkpoints", "show", id.slice(0, 4));
   expect(stdout).toContain(" three\n+mine");
   expect(stdout).toContain(".env: deleted since; may hold secrets");
@@ -95,7 +95,7 @@ test.each(["rm .gitignore", "echo dist > .gitignore", "git rm -q .gitignore; git
     const app = busyProject();
     app.write({ "data/local.txt": "shh-ignored\n" });
     const { id } = await app.take("prompt");
-    app.sh(`${script}; rm -r data`);
+    app.agent(`${script}; rm -r data`);
     for (const paths of [[], ["data"]])
       expect(app.cli("checkpoints", "show", id, ...paths).stdout).toMatch(/local.txt: deleted since; may hold secrets/);
   },

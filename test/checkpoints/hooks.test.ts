@@ -1,22 +1,11 @@
 import { expect, test, vi } from "vitest";
 import { speaksOfLoss } from "../../src/checkpoints/complaint.ts";
 import { DAY } from "../../src/model/time.ts";
-import { checkpointLosses } from "../../src/pipeline/checkpoints/losses.ts";
-import { createMoment } from "../../src/pipeline/moment.ts";
-import { openWorkspace } from "../../src/pipeline/workspace.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 import { busyProject, engineIn } from "./support.ts";
 
 const TOKEN = ["ghp", "a1B2".repeat(9)].join("_");
-
-async function beforeCommand(app, command: string, paths: string[], { root = app.root, dryRun = false } = {}) {
-  const call = { kind: "shell", command, dialect: "posix" } as const;
-  const event = { hook: "pre-tool-use", host: "claude", session: "s1", cwd: app.root, id: "call-1", call } as const;
-  return checkpointLosses(createMoment(await openWorkspace(app.project(), app.env, { dryRun }), event), [
-    { root, paths },
-  ]);
-}
 
 test.each(["claude", "codex"] as const)(
   "a script that runs right after a prompt can be undone, in %s",
@@ -72,28 +61,28 @@ test.each([
   expect(app.sh("find ~ -name checkpoints")).toBe("");
 });
 
-test("the agent is told the command once, after a checkpointed call has really removed work", async () => {
+test("the agent is told the command once, after a checkpointed call has really removed work", () => {
   const app = busyProject();
-  const session = playSession(app, { id: "s1" });
-  const first = await beforeCommand(app, "rm -rf src", ["src/"]);
-  expect(session.ran("rm -rf src", { callId: "call-1", code: 1 }).context).not.toContain("undo");
+  const session = playSession(app);
+  session.attempt("rm -rf src", { tool_use_id: "failed" });
+  expect(session.ran("rm -rf src", { callId: "failed", code: 1 }).context).not.toContain("undo");
 
-  expect(await beforeCommand(app, `rm -rf src # ${TOKEN}`, ["src/"])).toEqual({ id: first.id, skipped: [] });
+  session.attempt(`rm -rf src # ${TOKEN}`, { tool_use_id: "done" });
+  const [{ id }] = app.list();
   expect(app.list()).toMatchObject([{ subject: "rm -rf src # [REDACTED]" }]);
   app.sh("rm -rf src");
-  expect(session.ran("rm -rf src", { callId: "call-1" }).context).toMatch(
-    new RegExp(`src/app.ts.*ingrained undo ${first.id}`),
-  );
-  expect(session.ran("rm -rf src", { callId: "call-1" }).context).not.toContain("undo");
+  expect(session.ran("rm -rf src", { callId: "done" }).context).toMatch(new RegExp(`src/app.ts.*ingrained undo ${id}`));
+  expect(session.ran("rm -rf src", { callId: "done" }).context).not.toContain("undo");
 });
 
-test("a loss goes to its own worktree's line; a dry run or a stranger's repository gets no checkpoint", async () => {
+test("a loss goes to its own worktree's line; `explain` and a stranger's repository get no checkpoint", () => {
   const app = busyProject();
-  app.sh("git worktree add -q ../other; echo x > ../other/draft; git init -q ../stranger");
-  expect(await beforeCommand(app, "rm .env", [".env"], { dryRun: true })).toBeUndefined();
-  expect(await beforeCommand(app, "rm ../stranger/x", ["x"], { root: app.path("../stranger") })).toBeUndefined();
-  const { id } = await beforeCommand(app, "rm ../other/draft", ["draft"], { root: app.path("../other") });
-  expect([app.list(), engineIn(app, {}, "../other").list()]).toMatchObject([[], [{ id }]]);
+  app.sh("git worktree add -q ../other; echo x > ../other/draft; git init -q ../stranger; echo x > ../stranger/x");
+  app.cli("explain", "command", "rm .env");
+  for (const file of ["../stranger/x", "../other/draft"])
+    expect(playSession(app).attempt(`rm ${file}`).verdict).toBe("ask");
+  expect([app.list(), engineIn(app, {}, "../other").list()]).toMatchObject([[], [{ subject: "rm ../other/draft" }]]);
+  expect(app.exists("../stranger/.git/ingrained")).toBe(false);
 });
 
 test.each([
@@ -127,7 +116,7 @@ test("a command that was asked about and never ran is not blamed for what a late
   session.attempt("./fix.sh", { tool_use_id: "second" });
   app.sh("rm .env; echo more >> src/app.ts");
   session.ran("./fix.sh", { callId: "second" });
-  expect(app.cli("undo", "--yes").stdout).toContain("That command was declined or cut short");
+  expect(app.cli("undo", "--yes").stdout).toContain("Lost to `./fix.sh`");
   expect([app.exists(".env"), app.read("src/app.ts")]).toEqual([true, "one\ntwo\nthree\nmine\nmore\n"]);
 });
 

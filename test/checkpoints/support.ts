@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
 import { listCheckpoints } from "../../src/checkpoints/lines.ts";
@@ -8,6 +9,7 @@ import type { Limits, Occasion } from "../../src/checkpoints/state.ts";
 import { takeCheckpoint } from "../../src/checkpoints/take.ts";
 import { prepareUndo, undo } from "../../src/checkpoints/undo.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
+import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import type { Sandbox } from "../support/sandbox.ts";
@@ -26,6 +28,8 @@ export function treeOf(root: string, folder = "", tree: Record<string, string> =
   return tree;
 }
 
+const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+
 /** The engine, in this process, on a sandbox's project. */
 export function engineIn(sandbox: Sandbox, changes: Partial<Limits> = {}, folder = ".") {
   for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
@@ -35,6 +39,24 @@ export function engineIn(sandbox: Sandbox, changes: Partial<Limits> = {}, folder
   const take = (trigger: Occasion["trigger"], paths: string[] = [], { withinMs = 30_000, now = Date.now() } = {}) =>
     takeCheckpoint(project(), limits, { trigger, session: "s1", subject: "", paths: paths.map(toRaw) }, withinMs, now);
   const plan = (id?: string, ...paths: string[]) => prepareUndo(project(), limits, id, paths.map(toRaw));
+  /** Really runs it, in the sandbox's project, as the user would. */
+  const sh = (script: string) =>
+    execFileSync("sh", ["-ec", script], {
+      cwd: sandbox.path(folder),
+      env: sandbox.env,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  /** The same, as an agent's call that the guard cannot see into. The pauses stand for the start of its hooks. */
+  function agent(script: string) {
+    const id = randomUUID();
+    pause();
+    appendJournal(project(), "s1", [{ type: "call", id, runs: true, at: Date.now() }]);
+    sh(script);
+    pause();
+    appendJournal(project(), "s1", [{ type: "result", id, tool: "shell", outcome: "success", at: Date.now() }]);
+    pause();
+  }
   return {
     ...sandbox,
     project,
@@ -45,14 +67,8 @@ export function engineIn(sandbox: Sandbox, changes: Partial<Limits> = {}, folder
     list: () => listCheckpoints(project()),
     prune: (now?: number) => pruneCheckpoints(project(), limits, now),
     tree: () => treeOf(sandbox.path(folder)),
-    /** Really runs it, in the sandbox's project. */
-    sh: (script: string) =>
-      execFileSync("sh", ["-ec", script], {
-        cwd: sandbox.path(folder),
-        env: sandbox.env,
-        encoding: "utf8",
-        stdio: "pipe",
-      }),
+    sh,
+    agent,
   };
 }
 

@@ -26,7 +26,7 @@ test("a checkpoint changes no byte of the repository or the worktree, and keeps 
 test("a mirror push carries nothing of a checkpoint", async () => {
   const app = busyProject();
   await app.take("prompt");
-  app.sh("git init -q --bare ../mirror; git push -q --mirror ../mirror");
+  app.agent("git init -q --bare ../mirror; git push -q --mirror ../mirror");
   expect(app.sh("git -C ../mirror cat-file --batch-all-objects --batch")).not.toMatch(/local-only|untracked|mine/);
 });
 
@@ -41,7 +41,7 @@ test("no hook, filter or monitor runs, and a filtered file comes back as it was 
   );
   await app.take("prompt");
   expect(app.exists("../ran")).toBe(false);
-  app.sh("rm a.txt");
+  app.agent("rm a.txt");
   await app.undo();
   expect(app.read("a.txt")).toBe("plain $Id: kept $\n");
 });
@@ -50,7 +50,7 @@ test.each(["--assume-unchanged", "--skip-worktree"])("a change hidden by %s is h
   const app = busyProject();
   app.sh(`git update-index ${flag} README.md; echo local > README.md`);
   await app.take("prompt");
-  app.sh("rm README.md");
+  app.agent("rm README.md");
   await app.undo();
   expect(app.read("README.md")).toBe("local\n");
 });
@@ -60,7 +60,7 @@ test("nothing changed means no new checkpoint, and equal content is stored once"
   const photo = randomBytes(200_000);
   app.write({ "a.png": photo, "b.png": photo });
   const first = await app.take("prompt");
-  app.sh("touch README.md src/*");
+  app.agent("touch README.md src/*");
   expect((await app.take("command", ["src"])).id).toBe(first.id);
   app.write({ "src/new.ts": "untrackeD\n" });
   expect((await app.take("stop")).id).not.toBe(first.id);
@@ -79,13 +79,12 @@ test("what tools can rebuild is passed over, and what is too large is named", as
   app.write(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`data/${n}.csv`, ""])));
   app.sh("git init -q tools; touch tools/x");
   const { counts, skipped } = await app.take("prompt");
-  expect(counts.files).toBe(6);
+  expect(counts.files).toBe(7);
   expect(skipped).toEqual([
     { path: "data", reason: "is too large a folder" },
-    { path: "tools", reason: "is a repository of its own" },
     { path: "video.mp4", reason: "is over 0.01 MB" },
   ]);
-  expect((await app.take("command", ["data", "tools", "dist/app.js"])).counts.files).toBe(6 + 1001 + 1 + 1);
+  expect((await app.take("command", ["data", "tools", "dist/app.js"])).counts.files).toBe(7 + 1001 + 1);
 });
 
 test("the paths at stake are held even when the deadline leaves no time for the rest", async () => {
@@ -126,7 +125,7 @@ test.each([
   app.sh(setUp);
   const before = app.tree();
   expect((await app.take("prompt")).partial).toBe(false);
-  app.sh("rm -r a deep");
+  app.agent("rm -r a deep");
   expect((await app.undo()).failed).toEqual([]);
   expect(app.tree()).toEqual(before);
 });
@@ -159,9 +158,9 @@ test("checkpoints still work after the clone is moved, or its scan data is damag
   const app = busyProject();
   const before = app.tree();
   await app.take("prompt");
-  app.sh(
-    'for file in .git/ingrained/checkpoints/scans/main/*; do echo junk > "$file"; done; rm -r src; mv "$PWD" ../moved',
-  );
+  app.agent("rm -r src");
+  await app.take("noticed");
+  app.sh('for file in .git/ingrained/checkpoints/scans/main/*; do echo junk > "$file"; done; mv "$PWD" ../moved');
   const moved = engineIn(app, {}, "../moved");
   expect((await moved.take("stop")).partial).toBe(false);
   await moved.undo();
@@ -180,7 +179,7 @@ test("old checkpoints expire with their content, unless the worktree is still in
   expect(app.list().map((checkpoint) => checkpoint.id)).toEqual([id]);
   expect(storedBytes(app)).toBeLessThan(50_000);
   app.sh("rm .env");
-  await app.undo();
+  await app.undo(undefined, ".env");
   expect(app.read(".env")).toBe("MODE=local-only\n");
 });
 
@@ -218,7 +217,7 @@ test("a database or a key in an ignored scratch folder comes back, and the outpu
   const app = busyProject();
   app.write({ ".git/info/exclude": "tmp\n", "tmp/dev.sqlite3": "rows", "tmp/.env": "A=1", "tmp/bundle.js": "x" });
   await app.take("prompt");
-  app.sh("rm -r tmp");
+  app.agent("rm -r tmp");
   await app.undo();
   expect(app.sh("LC_ALL=C ls -A tmp")).toBe(".env\ndev.sqlite3\n");
 });

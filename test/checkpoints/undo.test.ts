@@ -1,6 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { appendJournal } from "../../src/store/journal.ts";
 import { busyProject, COLLECT_GARBAGE, engineIn } from "./support.ts";
 
 const everything = (app) => ({
@@ -41,17 +40,15 @@ describe("work comes back byte for byte, even after git has collected its garbag
     expect((await app.undo()).failed).toEqual([]);
     expect(everything(app)).toEqual(before);
     app.git("fsck", "--full");
-    expect(app.plan()).toBeUndefined();
+    expect(app.plan().checkpoint).toBeUndefined();
   });
 
-  test("an opaque script that deletes, rewrites and resets, clean files and commits included", async () => {
+  test("an opaque script that deletes and resets, clean files and commits included", async () => {
     const app = busyProject();
     app.sh("git commit -qm staged");
     const before = everything(app);
     await app.take("prompt");
-    app.sh(
-      `git reset -q --hard HEAD~; git clean -qfdx; ${COLLECT_GARBAGE}; rm src/clean.ts; sed -i s/things/nothing/ README.md`,
-    );
+    app.agent(`git reset -q --hard HEAD~; git clean -qfdx; ${COLLECT_GARBAGE}; rm src/clean.ts`);
     await app.take("stop");
     await app.undo();
     expect(everything(app)).toEqual(before);
@@ -65,7 +62,7 @@ test("undo picks the most recent loss, not the newest checkpoint, and leaves lat
   await app.take("stop");
   app.write({ "README.md": "Rewritten by hand\n" });
   await app.take("prompt");
-  app.sh("echo more >> NEWS");
+  app.agent("echo more >> NEWS");
   await app.take("stop");
   expect(app.plan().checkpoint.id).toBe(id);
   await app.undo();
@@ -95,7 +92,7 @@ test("a loss that was undone stays settled, even if the undo was killed before i
   app.sh("rm .env");
   await app.undo();
   app.sh(`rm .git/ingrained/checkpoints/lines/main/*-${app.list()[0].id}.json; echo MODE=new > .env`);
-  expect(app.plan()).toBeUndefined();
+  expect(app.plan().checkpoint).toBeUndefined();
 });
 
 test("files and folders that took each other's places are put right", async () => {
@@ -138,53 +135,28 @@ test.each([
   );
   app.sh("echo stashed >> README.md; git stash push -q README.md");
   await app.take("prompt");
-  app.sh(command);
-  expect(app.plan()).toBeUndefined();
-});
-
-test("what the agent rewrote with its editing tools stays, beside what its script destroyed", async () => {
-  const app = busyProject();
-  await app.take("prompt");
-  app.sh("echo Rewritten > README.md; echo junk > src/clean.ts");
-  const edit = {
-    type: "result",
-    id: "1",
-    tool: "edit",
-    outcome: "success",
-    edited: ["README.md"],
-    at: Date.now(),
-  } as const;
-  appendJournal(app.project(), "s1", [edit]);
-  await app.undo();
-  expect(["README.md", "src/clean.ts"].map(app.read)).toEqual(["Rewritten\n", "clean\n"]);
-});
-
-test("a script's small change is undone when there is no greater loss", async () => {
-  const app = busyProject();
-  await app.take("prompt");
-  app.sh("sed -i s/two/2/ src/app.ts");
-  await app.take("stop");
-  await app.undo();
-  expect(app.read("src/app.ts")).toBe("one\ntwo\nthree\nmine\n");
+  app.agent(command);
+  expect(app.plan().checkpoint).toBeUndefined();
 });
 
 test("paths narrow an undo, and with an id they bring back any older version", async () => {
   const app = busyProject();
   const { id } = await app.take("prompt");
-  app.sh("rm -r src .env; echo more >> README.md");
+  app.agent("rm -r src .env; echo more >> README.md");
   await app.undo(undefined, "src/app.ts");
   expect([readdirSync(app.path("src")), app.exists(".env")]).toEqual([["app.ts"], false]);
   await app.undo(id, "README.md");
   expect(app.read("README.md")).toBe("# App\n\nIt does things.\n");
 });
 
-test("an older checkpoint brings back what has gone at any time since", async () => {
+test("an older checkpoint brings back what the agent has destroyed at any time since", async () => {
   const app = busyProject();
   const { id } = await app.take("prompt");
-  app.sh("echo more >> README.md");
+  app.agent("echo more >> README.md");
   await app.take("stop");
-  app.sh("rm .env");
-  expect(app.plan(id)).toMatchObject({ files: [{ path: ".env" }], leftAlone: ["README.md"] });
+  app.agent("rm .env");
+  app.sh("rm src/new.ts");
+  expect(app.plan(id)).toMatchObject({ files: [{ path: ".env" }], leftAlone: ["README.md", "src/new.ts"] });
 });
 
 test("lost commits get a branch of their own when theirs has moved on", async () => {
@@ -204,7 +176,7 @@ test("empty and private folders come back as they were", async () => {
   const app = busyProject();
   app.sh("mkdir -p uploads/empty; mkdir -m 700 keys; echo k > keys/k");
   await app.take("prompt");
-  app.sh("git clean -qfd");
+  app.agent("git clean -qfd");
   await app.undo();
   expect([app.exists("uploads/empty"), statSync(app.path("keys")).mode & 0o777]).toEqual([true, 0o700]);
 });
@@ -227,7 +199,7 @@ test("undo never writes through a symlink, nor over what it could not checkpoint
 test("a damaged copy is reported instead of restored, and the other files come back", async () => {
   const app = busyProject();
   await app.take("prompt");
-  app.sh("echo junk > .git/ingrained/checkpoints/contents/$(git hash-object .env); rm .env src/new.ts");
+  app.agent("echo junk > .git/ingrained/checkpoints/contents/$(git hash-object .env); rm .env src/new.ts");
   expect((await app.undo()).failed).toEqual([{ what: ".env", reason: "has no good copy left" }]);
   expect([app.exists(".env"), app.exists("src/new.ts")]).toEqual([false, true]);
 });
@@ -235,7 +207,7 @@ test("a damaged copy is reported instead of restored, and the other files come b
 test("a damaged checkpoint does not stand in the way of the others", async () => {
   const app = busyProject();
   await app.take("prompt");
-  app.sh("rm .env");
+  app.agent("rm .env");
   const { id, state } = await app.take("stop");
   app.write({ [`.git/ingrained/checkpoints/contents/${state}`]: "junk" });
   expect(() => app.plan(id)).toThrow(/damaged/);
@@ -249,9 +221,9 @@ test("each worktree has its own line, which outlives the worktree", async () => 
   const other = engineIn(app, {}, "../other");
   other.sh("echo theirs > draft");
   const { id } = await other.take("command", ["draft"]);
+  expect(() => app.plan(id)).toThrow(/belongs to the worktree/);
   app.sh("git worktree remove --force ../other");
   expect(app.list()).toEqual([]);
-  expect(() => app.plan(id)).toThrow(/belongs to the worktree/);
   app.sh("git worktree add -q ../other other");
   await other.undo();
   expect([app.read("../other/draft"), app.exists("draft")]).toEqual(["theirs\n", false]);

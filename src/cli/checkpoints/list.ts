@@ -1,7 +1,7 @@
 import { type CheckpointSummary, listCheckpoints } from "../../checkpoints/lines.ts";
 import { listSome } from "../../model/text.ts";
 import { plain, show, table } from "../terminal.ts";
-import { currentWorkspace } from "../workspace.ts";
+import { checkpointWorkspace } from "./scope.ts";
 import { occasionOf, sizeOf, timeOf } from "./wording.ts";
 
 function render(checkpoints: CheckpointSummary[], all: boolean): string {
@@ -23,7 +23,7 @@ function render(checkpoints: CheckpointSummary[], all: boolean): string {
 }
 
 export async function listCommand(options: { all?: boolean; json?: boolean }): Promise<void> {
-  const { project, config } = await currentWorkspace({ dryRun: true });
+  const { project, config } = await checkpointWorkspace({ dryRun: true });
   const none = config.checkpoints.enabled
     ? "No checkpoints yet. They are taken at each prompt, at the end of each turn, and before a command destroys work."
     : "No checkpoints: `checkpoints.enabled` is off.";

@@ -4,8 +4,7 @@ import { shown, under } from "../../checkpoints/raw-paths.ts";
 import { openTimeline } from "../../checkpoints/timeline.ts";
 import { redact } from "../../store/redact.ts";
 import { colors, plain, show } from "../terminal.ts";
-import { currentWorkspace } from "../workspace.ts";
-import { scopeOf } from "./scope.ts";
+import { checkpointWorkspace, scopeOf } from "./scope.ts";
 import { gapsOf, headingOf, itemise } from "./wording.ts";
 
 const COLORS: Record<string, (line: string) => string> = { "+": colors.green, "-": colors.red, "@": colors.cyan };
@@ -17,7 +16,7 @@ function renderDiff({ path, since, patch, note }: FileDiff): string {
 }
 
 export async function showCommand(id: string, paths: string[], options: { json?: boolean }): Promise<void> {
-  const { project, config } = await currentWorkspace({ dryRun: true });
+  const { project, config } = await checkpointWorkspace({ id, dryRun: true });
   const checkpoint = findCheckpoint(project, id);
   const inScope = under(paths.length ? scopeOf(project, paths) : [""]);
   const timeline = openTimeline(project, config.checkpoints);

@@ -1,14 +1,22 @@
-import { newestCheckpoint, summarise } from "../../checkpoints/lines.ts";
+import { accessSync, constants } from "node:fs";
+import { dirname } from "node:path";
+import { summarise } from "../../checkpoints/lines.ts";
+import type { Obstacle } from "../../checkpoints/obstacles.ts";
+import { HANDED_OVER, placeOf } from "../../checkpoints/places.ts";
 import { changesNothing, type Plan } from "../../checkpoints/plan.ts";
 import { shown } from "../../checkpoints/raw-paths.ts";
 import { prepareUndo, undo } from "../../checkpoints/undo.ts";
-import { listSome } from "../../model/text.ts";
+import { codeOf, UserError } from "../../model/problem.ts";
+import { listSome, oneLine } from "../../model/text.ts";
+import type { Workspace } from "../../pipeline/workspace.ts";
+import { quote } from "../../shell/quote.ts";
+import { listFolder } from "../../store/files.ts";
 import { attempt, audit } from "../../store/logs.ts";
+import type { Project } from "../../store/project.ts";
 import { redact } from "../../store/redact.ts";
 import { confirm, EXIT, plain, print, show, warn } from "../terminal.ts";
-import { currentWorkspace } from "../workspace.ts";
-import { scopeOf } from "./scope.ts";
-import { gapsOf, headingOf, itemise } from "./wording.ts";
+import { checkpointWorkspace, scopeOf, typedPath } from "./scope.ts";
+import { headingOf, itemise } from "./wording.ts";
 
 interface Options {
   dryRun?: boolean;
@@ -21,78 +29,157 @@ function actionOf({ from, to }: Plan["files"][number]): string {
   return from ? "replace" : "restore";
 }
 
-function previewOf({ checkpoint, mayNotHaveRun, files, folders, index, branches, stashes, leftAlone }: Plan) {
+function reasonOf(project: Project, { path, kind, detail, checkpoint }: Obstacle): string {
+  const anyway = `\`ingrained undo ${checkpoint.id} -- ${quote(typedPath(project, path))}\``;
+  switch (kind) {
+    case "no copy":
+      return `has no copy${detail ? `: it ${detail}` : ""}. If it was committed, git still has that version.`;
+    case "in use":
+      return `is open in ${detail}. Stop that program, then run this again.`;
+    case "other branch":
+      return `was lost on ${detail ?? "another branch"}, and this branch has another version. Switch back, or run ${anyway}.`;
+    case "changed since":
+      return `was lost, but has been written since. To replace it, run \`ingrained undo -- ${quote(typedPath(project, path))}\`.`;
+    case "not lost":
+      return `is a database that is still there. To roll it back, run ${anyway}.`;
+  }
+}
+
+function previewOf(project: Project, plan: Plan) {
+  const { checkpoint, calls, worktree, files, folders, index, branches, stashes, withheld, passedOver, leftAlone } =
+    plan;
   return {
-    checkpoint: summarise(checkpoint),
-    mayNotHaveRun,
-    files: files.map((file) => ({ path: shown(file.path), action: actionOf(file), changedSince: file.changedSince })),
+    checkpoint: checkpoint ? summarise(checkpoint) : null,
+    lostTo: calls.flatMap(({ command }) => command ?? []),
+    mayNotHaveRun: calls.some(({ finished, to }) => !finished && to < Date.now()),
+    worktree: worktree?.root,
+    files: files.map((file) => ({
+      path: shown(file.path),
+      action: actionOf(file),
+      changedSince: Boolean(file.changedSince),
+    })),
     folders: folders.map(([path]) => shown(path)),
     staged: index.map(([path]) => shown(path)),
     branches,
     stashes: stashes.map(({ oid, message }) => ({ commit: oid, message: redact(message) })),
+    notRestored: [...withheld, ...passedOver].map((each) => ({
+      path: shown(each.path),
+      cause: each.kind,
+      reason: reasonOf(project, each),
+    })),
     leftAlone: leftAlone.map(shown),
   };
 }
 
-function renderPreview(preview: ReturnType<typeof previewOf>): string {
-  const { checkpoint, mayNotHaveRun, files, folders, staged, branches, stashes, leftAlone } = preview;
+type Preview = ReturnType<typeof previewOf>;
+
+function changesIn({ worktree, files, folders, staged, branches, stashes }: Preview): string[] {
   const line = (action: string, text: string) => `${action.padEnd(8)} ${text}`;
   // What replaces later work comes first, so that a long list cannot hide it.
   const ordered = files.toSorted((a, b) => Number(b.changedSince) - Number(a.changedSince));
-  const changes = [
+  const inRepository = (text: string) => text.replace(/(\/\.git\/).*/s, "$1");
+  const lines = [
+    ...(worktree ? [line("worktree", worktree)] : []),
     ...branches.map(({ name, from, to }) =>
       line("branch", `${name} ${from ? `from ${from.slice(0, 7)} to` : "at"} ${to.slice(0, 7)}`),
     ),
     ...stashes.map(({ message }) => line("stash", message)),
     ...ordered.map(({ action, path, changedSince }) =>
-      line(action, `${path}${changedSince ? " (and its later changes)" : ""}`),
+      line(action, `${inRepository(path)}${changedSince ? " (and its later changes)" : ""}`),
     ),
-    ...folders.map((path) => line("restore", `${path}/`)),
+    ...folders.map((path) => line("restore", inRepository(`${path}/`))),
     ...(staged.length ? [line("index", listSome(staged))] : []),
   ];
-  const rest = `Left as they are: ${listSome(leftAlone)}. For an older version, run \`ingrained undo ${checkpoint.id} -- PATH\`.`;
+  return [...new Set(lines)];
+}
+
+/** `nothing` is what to say when no loss was found. */
+function renderPreview(preview: Preview, nothing: string): string {
+  const { checkpoint, lostTo, mayNotHaveRun, notRestored, leftAlone } = preview;
+  const changes = changesIn(preview);
+  const withheld = notRestored.length
+    ? ["Not restored:", ...itemise(notRestored.map(({ path, reason }) => `${path} ${reason}`))]
+    : [];
+  const older = `ingrained undo ${checkpoint ? `${checkpoint.id} ` : ""}-- PATH`;
+  const others = `${checkpoint ? "Left as they are" : "Changed in other ways, or not by an agent"}: ${listSome(leftAlone, 8)}`;
+  const rest = leftAlone.length ? [plain(`${others}. For an older version, run \`${older}\`.`)] : [];
+  if (!checkpoint) return [...(withheld.length ? withheld : [nothing]), ...rest].join("\n");
+  const causes = lostTo.filter((command) => checkpoint.trigger !== "command" || command !== checkpoint.subject);
   return [
     headingOf(checkpoint),
-    ...(mayNotHaveRun ? ["That command was declined or cut short, so something later may have caused this loss."] : []),
-    ...itemise(changes.length ? changes : ["Nothing to restore."]),
-    ...gapsOf(checkpoint),
-    ...(leftAlone.length ? [plain(rest)] : []),
+    ...(causes.length
+      ? [plain(`Lost to ${listSome([...new Set(causes)].map((command) => `\`${oneLine(command, 60)}\``))}`)]
+      : []),
+    ...(mayNotHaveRun
+      ? ["The agent's call was declined or cut short, so something else may have caused this loss."]
+      : []),
+    ...itemise(changes.length || withheld.length ? changes : ["Nothing to restore."]),
+    ...withheld,
+    ...rest,
   ].join("\n");
 }
 
-export async function undoCommand(id: string | undefined, paths: string[], options: Options): Promise<void> {
-  const { project, config } = await currentWorkspace({ dryRun: options.dryRun });
-  const scope = scopeOf(project, paths);
-  const hasLine = Boolean(newestCheckpoint(project));
-  const plan = id !== undefined || hasLine ? prepareUndo(project, config.checkpoints, id, scope) : undefined;
-  if (!plan) {
-    // Paths are typed from the current folder but listed from the root, so say where it looked.
-    const place = scope.length && scope.every(Boolean) ? plain(` in ${listSome(scope.map(shown))}`) : "";
-    const cause = hasLine
-      ? `no checkpoint shows a loss that still stands${place}. \`ingrained checkpoints\` lists them`
-      : "this worktree has no checkpoints";
-    return show({ checkpoint: null, restored: false }, options, () => `Nothing to undo: ${cause}.`);
+/** False when the hook after the agent's call will do it instead. */
+function mayWriteHere(project: Project): boolean {
+  try {
+    accessSync(dirname(placeOf(project, "lock")), constants.W_OK);
+    return true;
+  } catch (error) {
+    if (listFolder(placeOf(project, "offers")).some((name) => name.endsWith(".undo"))) return false;
+    throw new UserError(
+      `This shell cannot write in ${project.personal} (${codeOf(error)}), so nothing was changed.`,
+      "Run the same command in your own terminal.",
+    );
   }
-  const preview = previewOf(plan);
-  if (options.dryRun || changesNothing(plan)) return show({ ...preview, restored: false }, options, renderPreview);
-  if (!options.json) print(renderPreview(preview));
-  else if (!options.yes) warn(renderPreview(preview));
-  if (!(await confirm("Restore this?", options)))
-    return show({ ...preview, restored: false }, options, () => "Nothing was changed.");
+}
 
+async function carryOut({ project, config }: Workspace, plan: Plan, options: Options) {
+  const preview = previewOf(project, plan);
+  const id = plan.checkpoint?.id;
   const { reverse, movedAside, failed } = await undo(project, config.checkpoints, plan);
-  const summary = `Restored from checkpoint ${plan.checkpoint.id}${failed.length ? ", in part" : ""}`;
+  const isWhole = !failed.length && !plan.withheld.length;
+  const summary = `Restored from checkpoint ${id}${isWhole ? "" : ", in part"}`;
   await attempt(project, "checkpoints", () =>
-    audit(project, Date.now(), { type: "undo", summary, checkpoint: plan.checkpoint.id, reverse }),
+    audit(project, Date.now(), { type: "undo", summary, checkpoint: id, reverse }),
   );
-  show({ ...preview, restored: !failed.length, reverse, movedAside, failed }, options, () =>
+  show({ ...preview, restored: isWhole, reverse, movedAside, failed }, options, () =>
     [
       ...movedAside.map(({ path, to }) => plain(`${path} was in the way, and is now ${to}.`)),
-      `${summary}. To take this back, run \`ingrained undo ${reverse}\`.`,
+      plan.worktree ? `${summary}.` : `${summary}. To take this back, run \`ingrained undo ${reverse}\`.`,
     ].join("\n"),
   );
-  if (!failed.length) return;
   for (const { what, reason } of failed) warn(`ingrained: ${what} ${reason}`);
-  warn(`Mend that, then run \`ingrained undo ${plan.checkpoint.id}\` again.`);
-  process.exitCode = EXIT.failed;
+  if (failed.length) warn(`Fix that, then run \`ingrained undo ${id}\` again.`);
+  if (!isWhole) process.exitCode = EXIT.failed;
+}
+
+export async function undoCommand(id: string | undefined, paths: string[], options: Options): Promise<void> {
+  const workspace = await checkpointWorkspace({ id, dryRun: options.dryRun });
+  const { project, config } = workspace;
+  const scope = scopeOf(project, paths.length || !workspace.within ? paths : [workspace.within]);
+  if (id === undefined && !listFolder(placeOf(project, "lines")).length)
+    return show(
+      { checkpoint: null, restored: false },
+      options,
+      () => "Nothing to undo: this worktree has no checkpoints.",
+    );
+  const plan = prepareUndo(project, config.checkpoints, id, scope);
+  const preview = previewOf(project, plan);
+  // Paths are typed from the current folder but listed from the root, so say where it looked.
+  const place = scope.length && scope.every(Boolean) ? plain(` in ${listSome(scope.map(shown))}`) : "";
+  const nothing = preview.leftAlone.length
+    ? `Nothing was restored: no call of an agent's has deleted, emptied or reverted a file${place} that is still lost.`
+    : `Nothing to undo: no checkpoint shows a loss that still stands${place}. \`ingrained checkpoints\` lists them.`;
+  const text = renderPreview(preview, nothing);
+  const unchanged = { ...preview, restored: false };
+  if (options.dryRun) return show(unchanged, options, () => text);
+  if (changesNothing(plan)) {
+    if (preview.notRestored.length) process.exitCode = EXIT.failed;
+    return show(unchanged, options, () => text);
+  }
+  if (options.yes && !mayWriteHere(project)) return warn(HANDED_OVER);
+  if (!options.json) print(text);
+  else if (!options.yes) warn(text);
+  if (await confirm("Restore this?", options)) await carryOut(workspace, plan, options);
+  else show(unchanged, options, () => "Nothing was changed.");
 }

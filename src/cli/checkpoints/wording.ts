@@ -16,6 +16,7 @@ export function sizeOf(bytes: number): string {
 export function occasionOf({ trigger, subject }: CheckpointSummary): string {
   const text = oneLine(subject, 60);
   if (trigger === "stop") return "at the end of a turn";
+  if (trigger === "noticed") return text ? `after \`${text}\`` : "between two calls";
   if (trigger === "prompt") return text ? `at the prompt "${text}"` : "at the start of a turn";
   return `${trigger === "restored" ? "after" : "before"} \`${text}\``;
 }

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { type SimpleCommand, UNKNOWN } from "../../model/command.ts";
 import { groupBy } from "../../model/group.ts";
-import { isWithin } from "../../store/paths.ts";
+import { isWithin, pathWithin } from "../../store/paths.ts";
 import { isRegenerable } from "../../store/regenerable.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
 import { shownPath, type Weighing } from "../context.ts";
@@ -46,7 +46,10 @@ function weighInRepository(
     ),
   );
   const targeted = selections.every(({ path, takes }) => !takes && !checkout.stat(path)?.isDirectory());
-  reportLoss(weighing, command, { rule: `${verb}-work`, verb, root, files, targeted });
+  const removes = (folder: string) =>
+    recursive &&
+    selections.some(({ path, takes }) => isWithin(path, folder) && (takes?.(join(folder, ".git"), true) ?? true));
+  reportLoss(weighing, command, { rule: `${verb}-work`, verb, root, files, targeted, removes });
 }
 
 /** Git speaks for a file, or for a folder of a linked worktree. A repository that holds the whole home folder does not count. */
@@ -54,6 +57,14 @@ function gitCanTell(path: string, isTree: boolean, { checkout, home }: Weighing)
   const root = checkout.rootOf(path);
   if (!root || isWithin(root, home)) return false;
   return !isTree || Boolean(checkout.stat(join(root, ".git"))?.isFile());
+}
+
+/** From the project's root. */
+function takenAt({ path, takes }: Selection, recursive: boolean, weighing: Weighing): string[] {
+  const files = takes
+    ? unsavedAt(undefined, [path], weighing).filter((file) => takes(file.path, recursive))
+    : [{ path }];
+  return files.flatMap((file) => pathWithin(weighing.root, file.path) || []);
 }
 
 /** Returns whether git should be asked about it: a single file of another repository is safe if it is committed. */
@@ -77,11 +88,16 @@ function weighOutside(
   }
   const isFileOfWorth = stats ? stats.isFile() && !CACHES.test(path) : verb === "delete" && isSecretFile(path);
   if (!isTree && !isFileOfWorth) return false;
+  // In the home folder only what is at stake is copied, and this is how the checkpoint learns of it.
+  const inside = stats && pathWithin(weighing.root, path);
+  if (inside !== undefined)
+    weighing.losses.push({ root: weighing.root, paths: takenAt(selection, recursive, weighing) });
   const isAgents = !takes && (stats ? ownWork(weighing).made(path) : weighing.made.has(path));
   if (isAgents) return false;
   if (stats && gitCanTell(path, isTree, weighing)) return true;
   if (!isTree && weighing.secured.some(({ by, covers }) => by === "copy" && covers(path))) return false;
-  const reason = `it would ${verb} ${target}${isTree && !takes ? " and all that is in it" : ""}, outside the project, where no checkpoint reaches`;
+  const place = inside === undefined ? "outside the project, where no checkpoint reaches" : "of which git has no copy";
+  const reason = `it would ${verb} ${target}${isTree && !takes ? " and all that is in it" : ""}, ${place}`;
   const advice = verb === "delete" ? "Move it aside instead" : "Append to it, or copy it first";
   ask(weighing, command, { rule: `${verb}-outside`, target, reason, advice });
   return false;

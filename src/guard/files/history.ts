@@ -52,6 +52,7 @@ export function weighHistory(
 ): void {
   if (!selections.some((selection) => takesHistory(selection, root, recursive)) || !isIrreplaceable(root, weighing))
     return;
+  if (root !== weighing.root) weighing.losses.push({ root, paths: [], whole: true });
   const reason = `it would destroy the repository's own data in ${shownPath(join(root, ".git"), weighing)}, with every unpushed commit, stash and checkpoint`;
   ask(weighing, command, {
     rule: "git-folder",

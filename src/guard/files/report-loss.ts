@@ -15,6 +15,10 @@ export interface Threat {
   files: Unsaved[];
   /** The command names these files one by one, so the agent may take back its own edits to them. */
   targeted: boolean;
+  /** Whether a folder goes as a whole. */
+  removes?(folder: string): boolean;
+  /** The agent's own work counts too, since it is all that the worktree was made for. */
+  whoeverMadeIt?: boolean;
 }
 
 const MOST_NAMED = 20;
@@ -66,8 +70,10 @@ export function reportLoss(weighing: Weighing, command: SimpleCommand, threat: T
   if (!files.length) return;
   const base = root ?? weighing.root;
   weighing.losses.push({ root: base, paths: files.flatMap(({ path }) => pathWithin(base, path) ?? []) });
+  for (const holder of new Set(threat.removes ? files.map(({ path }) => weighing.checkout.rootOf(path)) : []))
+    if (holder && threat.removes?.(holder)) weighing.losses.push({ root: holder, paths: [], whole: true });
   const own = ownWork(weighing);
-  const users = files.filter((file) => !isAgents(file, threat, own));
+  const users = files.filter((file) => threat.whoeverMadeIt || !isAgents(file, threat, own));
   if (!users.length) return;
   const names = users.map(({ path }) => pathWithin(weighing.root, path) ?? path);
   ask(weighing, command, {

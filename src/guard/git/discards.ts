@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import type { SimpleCommand, Word } from "../../model/command.ts";
-import { CHECKOUT_VALUED, type GitCall, readGit } from "../../shell/git.ts";
+import { CHECKOUT_VALUED, GIT_VALUED, type GitCall, readGit } from "../../shell/git.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { matchesWildcard } from "../../shell/wildcard.ts";
+import { isIn } from "../../shell/word-list.ts";
 import type { Change, Checkout } from "../checkout.ts";
 
 /** Which changes a git command throws away. No `paths` is the whole worktree. */
@@ -12,8 +12,10 @@ export interface Discard {
   paths?: Word[];
   /** Untracked folders are left alone. */
   filesOnly?: boolean;
-  /** Submodules and repositories inside this one go too. */
-  nested?: boolean;
+  /** What becomes of the repositories inside this one: they get the same treatment, or are removed. */
+  nested?: "same" | "removed";
+  /** This repository's own files are left alone. */
+  onlyNested?: boolean;
 }
 
 const tracked = ({ state }: Change) => state === "tracked";
@@ -56,7 +58,7 @@ function cleanDiscard(words: readonly Word[]): Discard | undefined {
   const paths = options.operands.length ? options.operands : [{ text: "." }];
   return {
     paths,
-    nested: timesForced > 1,
+    nested: timesForced > 1 ? "removed" : undefined,
     filesOnly: !options.has("-d") && !options.operands.length,
     takes: ({ state, path }) => states.includes(state) && !isSpared(path),
   };
@@ -80,20 +82,46 @@ function reversalDiscard(options: Options, { pipedFrom }: SimpleCommand): Discar
   return { paths: allUnlessNamed(paths), takes: unstaged };
 }
 
-function submoduleDiscard(options: Options, folder: string, checkout: Checkout): Discard | undefined {
+function submoduleDiscard(options: Options): Discard | undefined {
   const [action, ...paths] = options.operands;
   if (!isForced(options) || (action?.text !== "deinit" && action?.text !== "update")) return undefined;
-  const isSubmodule = ({ path }: Change) =>
-    Boolean(checkout.stat(join(checkout.rootOf(folder) ?? folder, path, ".git")));
-  return { paths: allUnlessNamed(paths), nested: true, takes: (change) => unstaged(change) && isSubmodule(change) };
+  return {
+    paths: allUnlessNamed(paths),
+    nested: action.text === "update" ? "same" : "removed",
+    takes: tracked,
+    onlyNested: true,
+  };
+}
+
+/** By a flag, or by `submodule.recurse` on the command line or in the settings. */
+function recursesIntoSubmodules(
+  { subcommand, words, folder }: GitCall,
+  command: SimpleCommand,
+  checkout: Checkout,
+): boolean {
+  if (
+    !isIn("reset checkout switch restore read-tree", subcommand) ||
+    !checkout.stat(`${checkout.rootOf(folder)}/.gitmodules`)
+  )
+    return false;
+  const flag = words.findLast(({ text }) => /^--(?:no-)?rec/.test(text))?.text;
+  if (flag) return !/^--no-|=(?:no|false|off|0)$/i.test(flag);
+  const given = readOptions(command.words, GIT_VALUED, { leading: true }).values("-c");
+  const settings = given.flatMap(({ text }) => (/^submodule\.recurse\b/i.test(text) ? ["-c", text] : []));
+  return checkout.git(folder, [...settings, "config", "--type=bool", "submodule.recurse"]) === "true";
 }
 
 export function discardOf(call: GitCall, command: SimpleCommand, checkout: Checkout): Discard | undefined {
-  const { subcommand, words, folder } = call;
+  const discard = discardHere(call, command, checkout);
+  return discard && recursesIntoSubmodules(call, command, checkout) ? { ...discard, nested: "same" } : discard;
+}
+
+function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout): Discard | undefined {
+  const { subcommand, words } = call;
   const options = readOptions(words, subcommand === "switch" ? CHECKOUT_VALUED : "");
   switch (subcommand) {
     case "reset":
-      return options.has("--hard") ? { takes: tracked, nested: options.has("--recurse-submodules") } : undefined;
+      return options.has("--hard") ? { takes: tracked } : undefined;
     case "checkout":
       return checkoutDiscard(call, checkout);
     case "switch":
@@ -104,7 +132,7 @@ export function discardOf(call: GitCall, command: SimpleCommand, checkout: Check
       return cleanDiscard(words);
     case "rm":
       if (!isForced(options) || options.has("--cached", "-n", "--dry-run")) return undefined;
-      return { paths: options.operands, takes: tracked };
+      return { paths: options.operands, takes: tracked, nested: "removed" };
     case "checkout-index":
       if (!isForced(options) || options.has("--prefix")) return undefined;
       return { paths: options.has("-a", "--all") ? undefined : options.operands, takes: unstaged };
@@ -113,7 +141,7 @@ export function discardOf(call: GitCall, command: SimpleCommand, checkout: Check
     case "read-tree":
       return options.has("-u") && options.has("--reset") ? { takes: tracked } : undefined;
     case "submodule":
-      return submoduleDiscard(options, folder, checkout);
+      return submoduleDiscard(options);
     default:
       return undefined;
   }

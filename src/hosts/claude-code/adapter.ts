@@ -38,6 +38,10 @@ function readCall(tool: string, input: Fields, cwd: string): ToolCall {
         : [input.new_source];
       return path ? change("edit", path, texts.join("\n")) : { kind: "other" };
     }
+    case "ExitWorktree":
+      return input.action === "remove"
+        ? { kind: "discard-worktree", tool, forced: Boolean(input.discard_changes) }
+        : { kind: "other" };
     case "Skill":
       return { kind: "skill", name: textOf(input.skill) ?? "" };
     case "Agent":
@@ -48,7 +52,7 @@ function readCall(tool: string, input: Fields, cwd: string): ToolCall {
   }
 }
 
-function readResult(payload: Fields, call: ToolCall): ToolResult {
+function readOutcome(payload: Fields, call: ToolCall): ToolResult {
   if (payload.hook_event_name === "PostToolUseFailure") {
     const error = textOf(payload.error) ?? "";
     const output = error.replace(/^Exit code \d+\n?/, "");
@@ -77,6 +81,11 @@ function readResult(payload: Fields, call: ToolCall): ToolResult {
     default:
       return { outcome: "success", output: contentText(payload.tool_response) };
   }
+}
+
+function readResult(payload: Fields, call: ToolCall): ToolResult {
+  const { duration_ms: ms } = payload;
+  return { ...readOutcome(payload, call), ...(call.kind === "shell" && typeof ms === "number" && { ms }) };
 }
 
 export const claudeCode: HostAdapter = {

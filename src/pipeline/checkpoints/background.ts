@@ -15,6 +15,8 @@ export async function runInBackground(workspace: Workspace, occasion: Occasion |
     await attempt(project, "checkpoints", () => takeCheckpoint(project, config.checkpoints, occasion, MINUTE));
   const pending = pendingFile(project);
   if (readRange(pending, 0).toString() === String(process.pid)) removeFile(pending);
+  // The prompt may be the one that asks for a lost file.
+  if (occasion?.trigger === "prompt") return;
   await attempt(project, "checkpoints", () => pruneCheckpoints(project, config.checkpoints));
   await attempt(project, "tidy", () => tidyState(workspace));
 }

@@ -1,64 +1,82 @@
 import { resolve } from "node:path";
-import { mayScanWhole, offerFile } from "../../checkpoints/places.ts";
-import { pruneCheckpoints } from "../../checkpoints/prune.ts";
-import { toRaw } from "../../checkpoints/raw-paths.ts";
-import { type Checkpoint, MEGABYTE } from "../../checkpoints/state.ts";
+import { offerFile } from "../../checkpoints/places.ts";
+import { shown, toRaw, under } from "../../checkpoints/raw-paths.ts";
+import type { Checkpoint, Occasion } from "../../checkpoints/state.ts";
 import { takeCheckpoint } from "../../checkpoints/take.ts";
 import type { ToolCall } from "../../model/event.ts";
 import type { Loss } from "../../model/finding.ts";
+import { listSome } from "../../model/text.ts";
 import { writePrivate } from "../../store/files.ts";
 import { attempt } from "../../store/logs.ts";
 import { isWithin, pathWithin, realPath } from "../../store/paths.ts";
 import { locateProject, type Project, projectPath } from "../../store/project.ts";
 import { excerpt } from "../../store/redact.ts";
 import type { Moment } from "../moment.ts";
-import type { Offer } from "./tell.ts";
 import { SUBJECT_LENGTH } from "./turn.ts";
+
+/** A checkpoint that was taken for a call, and its worktree. */
+export interface Offer {
+  id: string;
+  root: string;
+}
+
+type CallMoment = Moment<"pre-tool-use" | "post-tool-use">;
+type Group = Pick<Occasion, "paths" | "removes"> & { owner: Project };
 
 const SCAN_MS = 1500;
 
 function subjectOf(project: Project, call: ToolCall): string {
   if (call.kind === "shell") return call.command;
   if (call.kind === "edit") return call.changes.map(({ op, path }) => `${op} ${projectPath(project, path)}`).join(", ");
-  return call.kind === "mcp" ? call.tool : "";
+  return call.kind === "discard-worktree" ? call.tool : "";
 }
 
-/** The paths by worktree. Ingrained leaves no state in a repository that is not part of this project. */
-function groupByWorktree({ project, env }: Moment, losses: readonly Loss[]): { owner: Project; paths: string[] }[] {
-  const groups = new Map<string, { owner: Project; paths: string[] }>();
-  for (const { root, paths } of losses) {
+/** Each worktree of the clone has its own line. A repository inside the project is part of it, and any other gets no state. */
+function groupByWorktree({ project, env }: Moment, losses: readonly Loss[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const { root, paths, whole } of losses) {
     const found = root === project.root ? project : locateProject(root, env);
-    if (found.personal !== project.personal && !isWithin(project.root, found.root)) continue;
-    const owner = found.repository ? found : project;
-    const earlier = groups.get(owner.root)?.paths ?? [];
-    const inside = paths.flatMap((path) => pathWithin(owner.root, resolve(realPath(root), path)) ?? []);
-    groups.set(owner.root, { owner, paths: [...earlier, ...inside.map(toRaw)] });
+    const isOfClone = found.personal === project.personal;
+    if (!isOfClone && !isWithin(project.root, found.root)) continue;
+    const owner = isOfClone && found.repository ? found : project;
+    const group = groups.get(owner.root) ?? { owner, paths: [] };
+    const atStake = whole && !isOfClone ? [...paths, "", ".git"] : paths;
+    for (const path of atStake) {
+      const inside = pathWithin(owner.root, resolve(realPath(root), path));
+      if (inside !== undefined) group.paths.push(toRaw(inside));
+    }
+    if (whole && isOfClone) group.removes = true;
+    groups.set(owner.root, group);
   }
   return [...groups.values()];
 }
 
-/** Undefined when no checkpoint was taken. Where nothing has changed, the id is that of the one before. */
-export async function checkpointLosses(
-  moment: Moment<"pre-tool-use">,
-  losses: Loss[],
-): Promise<{ id: string; skipped: string[] } | undefined> {
-  const { project, event, config, dryRun } = moment;
-  if (dryRun || !config.checkpoints.enabled) return undefined;
+export async function checkpointLosses(moment: Moment<"pre-tool-use">, losses: Loss[]): Promise<void> {
+  const { project, event, config } = moment;
   const subject = excerpt(subjectOf(project, event.call), SUBJECT_LENGTH);
-  const taken: Checkpoint[] = [];
-  for (const { owner, paths } of groupByWorktree(moment, losses)) {
-    const occasion = { trigger: "command" as const, session: event.session, call: event.id, subject, paths };
-    const checkpoint = await takeCheckpoint(owner, config.checkpoints, occasion, SCAN_MS);
-    taken.push(checkpoint);
-    // Where the end of the turn prunes, only a large checkpoint cannot wait for that.
-    if (checkpoint.bytes > MEGABYTE || !mayScanWhole(owner))
-      await attempt(project, "checkpoints", () => pruneCheckpoints(owner, config.checkpoints));
+  const offers: Offer[] = [];
+  const unheld: string[] = [];
+  for (const { owner, ...atStake } of groupByWorktree(moment, losses)) {
+    const occasion = { trigger: "command" as const, session: event.session, call: event.id, subject, ...atStake };
+    const checkpoint = await attempt(project, "checkpoints", () =>
+      takeCheckpoint(owner, config.checkpoints, occasion, SCAN_MS),
+    );
+    const paths = atStake.paths.map(shown);
+    if (checkpoint) offers.push({ id: checkpoint.id, root: checkpoint.root });
+    unheld.push(...(checkpoint?.skipped.map(({ path }) => path).filter(under(paths)) ?? [listSome(paths) || "this"]));
   }
-  const [first] = taken;
-  if (!first) return undefined;
-  if (event.call.kind === "shell") {
-    const offers: Offer[] = taken.map(({ id, root }) => ({ id, root }));
-    await attempt(project, "checkpoints", () => writePrivate(offerFile(project, event.id), JSON.stringify(offers)));
-  }
-  return { id: first.id, skipped: taken.flatMap(({ skipped }) => skipped.map(({ path }) => path)) };
+  if (unheld.length)
+    moment.tell(`Ingrained could not checkpoint ${listSome(unheld)}, so \`ingrained undo\` cannot bring that back.`);
+  if (offers.length) writePrivate(offerFile(project, event.id), JSON.stringify(offers));
+}
+
+/** Fixes the time of a deletion, which the next change in its folder would blur. */
+export function checkpointNoticed(
+  { project, event, config }: CallMoment,
+  gone: readonly string[],
+  owner = project,
+): Promise<Checkpoint> {
+  const subject = event.hook === "post-tool-use" ? excerpt(subjectOf(project, event.call), SUBJECT_LENGTH) : "";
+  const occasion: Occasion = { trigger: "noticed", session: event.session, subject, paths: gone.map(toRaw) };
+  return takeCheckpoint(owner, config.checkpoints, occasion, SCAN_MS);
 }

@@ -1,33 +1,63 @@
-import { findCheckpoint } from "../../checkpoints/lines.ts";
-import { missingSince } from "../../checkpoints/missing.ts";
+import { chooseFrom } from "../../checkpoints/choose.ts";
+import { requireState } from "../../checkpoints/contents.ts";
+import { newestCheckpoint } from "../../checkpoints/lines.ts";
+import { isHarmful, openLosses } from "../../checkpoints/losses.ts";
+import { gitFolderOf } from "../../checkpoints/nested.ts";
 import { offerFile } from "../../checkpoints/places.ts";
-import { listSome, oneLine } from "../../model/text.ts";
+import { planUndo } from "../../checkpoints/plan.ts";
+import { shown } from "../../checkpoints/raw-paths.ts";
+import { MEGABYTE, sameVersion } from "../../checkpoints/state.ts";
+import { openTimeline } from "../../checkpoints/timeline.ts";
+import { listSome, oneLine, plural } from "../../model/text.ts";
 import { readJson, removeFile } from "../../store/files.ts";
-import { locateProject } from "../../store/project.ts";
+import { locateProject, type Project } from "../../store/project.ts";
 import type { Moment } from "../moment.ts";
+import { checkpointNoticed, type Offer } from "./losses.ts";
+import { startChild } from "./turn.ts";
 
-/** A checkpoint that was taken for a call, and its worktree. */
-export interface Offer {
-  id: string;
-  root: string;
+/** What the call removed that git does not hold, and the checkpoint that does. */
+async function lossOfCall(moment: Moment<"post-tool-use">, owner: Project, gone: readonly string[]) {
+  const { config, event } = moment;
+  const last = newestCheckpoint(owner);
+  const expected = last?.call === event.id ? last.paths.map(shown) : [];
+  const checkpoint = await checkpointNoticed(moment, [...gone, ...expected], owner);
+  // Where the end of the turn prunes, only a large checkpoint cannot wait for that.
+  if ((last?.bytes ?? 0) > 10 * MEGABYTE) await startChild(moment, null);
+  const timeline = openTimeline(owner, config.checkpoints, requireState(owner, checkpoint));
+  const isThisCalls = (loss: Parameters<typeof isHarmful>[0]) => loss.by?.id === event.id && isHarmful(loss);
+  if (!last || !openLosses(timeline).after(last).some(isThisCalls)) return undefined;
+  const { files, branches, stashes } = planUndo(timeline, chooseFrom(timeline, last, []));
+  const before = timeline.view(last);
+  const work = files.filter(({ path, to }) => to && !gitFolderOf(path) && !sameVersion(to, before.committed(path)));
+  const what = [
+    ...work.map(({ path }) => shown(path)),
+    ...branches.map(({ name }) => `commits of ${name}`),
+    ...(stashes.length ? [plural(stashes.length, "stash", "stashes")] : []),
+  ];
+  return what.length ? { id: last.id, what } : undefined;
 }
 
-/** After a checkpointed call: says how to get back what it removed, if it did remove anything. */
-export function tellOfLoss({ project, config, env, say }: Moment, call: string): void {
-  const offers = readJson<Offer[]>(offerFile(project, call)) ?? [];
-  removeFile(offerFile(project, call));
-  for (const { id, root } of offers) {
-    const owner = locateProject(root, env);
-    // A worktree that the call removed has nowhere to restore to.
-    if (owner.root !== root) continue;
-    const missing = missingSince(owner, config.checkpoints, findCheckpoint(owner, id));
-    if (!missing.length) continue;
-    const what = listSome(missing.map((name) => oneLine(name, 50)));
-    const where = root === project.root ? "" : ` in ${root}`;
-    say({
+/** After a call that removed something, or was about to: says how to get it back. */
+export async function tellOfLoss(moment: Moment<"post-tool-use">, gone: readonly string[]): Promise<void> {
+  const { project, event, env } = moment;
+  const offers = readJson<Offer[]>(offerFile(project, event.id)) ?? [];
+  removeFile(offerFile(project, event.id));
+  // Undo reads from the journal when the call ended.
+  moment.flush();
+  for (const root of new Set([...offers.map(({ root }) => root), ...(gone.length ? [project.root] : [])])) {
+    const owner = root === project.root ? project : locateProject(root, env);
+    const isRemoved = owner.root !== root || (project.repository && !owner.repository);
+    const loss = isRemoved
+      ? { id: offers.find((offer) => offer.root === root)?.id, what: [`the worktree ${root}`] }
+      : await lossOfCall(moment, owner, root === project.root ? gone : []);
+    // An editing tool replaces files on purpose all day.
+    if (!loss || event.call.kind === "edit") continue;
+    const what = listSome(loss.what.map((name) => oneLine(name, isRemoved ? 200 : 50)));
+    const where = root === project.root || isRemoved ? "" : ` in ${root}`;
+    moment.say({
       rank: "guard",
-      key: `undo:${id}`,
-      text: `Ingrained kept a copy of what this removed (${what}). If the user wants it back, run \`ingrained undo ${id} --yes\`${where}.`,
+      key: `undo:${loss.id}`,
+      text: `Ingrained kept a copy of what this removed (${what}). If the user wants it back, run \`ingrained undo ${loss.id} --yes\`${where}.`,
     });
   }
 }

@@ -27,7 +27,7 @@ function holdsContent(project: Project): boolean {
 }
 
 /** Returns the child's process id. Without an occasion it takes no checkpoint, and only applies the limits. */
-async function startChild({ project, env }: TurnEdge, occasion: Occasion | null): Promise<number | undefined> {
+export async function startChild({ project, env }: Moment, occasion: Occasion | null): Promise<number | undefined> {
   prepareState(project);
   const { spawn } = await import("node:child_process");
   const child = spawn(process.execPath, [join(RUNTIME_ROOT, "dist", "background.cjs")], {

@@ -68,6 +68,10 @@ async function assess(
       return { ...NOTHING, ...(await import("../../guard/assess-files.ts")).assessEdit(call.changes, context) };
     case "read":
       return { ...NOTHING, findings: (await import("../../guard/assess-files.ts")).assessRead(call.path, context) };
+    case "discard-worktree": {
+      const { assessWorktreeDiscard } = await import("../../guard/git/weigh.ts");
+      return { ...NOTHING, ...assessWorktreeDiscard(call.tool, call.forced, cwd, context) };
+    }
     case "invalid": {
       const reason = `its input is not valid: ${call.problem}`;
       return { ...NOTHING, findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason }] };

@@ -1,5 +1,5 @@
 import { attempt } from "../../store/logs.ts";
-import { offerUndo } from "../checkpoints/offer.ts";
+import { checkpointsAfterCall } from "../checkpoints/calls.ts";
 import { suggestConsult } from "../consult-suggestion.ts";
 import { guardAfterCall } from "../guard/after-call.ts";
 import { instinctsAtResult } from "../instincts/result.ts";
@@ -16,7 +16,7 @@ export async function onPostToolUse(moment: Moment<"post-tool-use">): Promise<vo
   moment.record(result);
   await attempt(project, "guard", () => guardAfterCall(moment, result));
   await attempt(project, "instincts", () => instinctsAtResult(moment, result));
-  await attempt(project, "checkpoints", () => offerUndo(moment));
+  await attempt(project, "checkpoints", () => checkpointsAfterCall(moment, result));
   await attempt(project, "skills", () => skillsAtResult(moment, result));
   await attempt(project, "consult", () => suggestConsult(moment));
 }

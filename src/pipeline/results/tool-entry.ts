@@ -23,6 +23,7 @@ export function entryOf(
     tool: call.kind,
     outcome: result.outcome,
     agent: agent?.type,
+    ms: result.ms,
     ...fields,
   };
   if (entry.outcome === "failure") entry.error = errorLine(endsOf(result.output), project.root);

@@ -17,7 +17,14 @@ import { confidenceLine } from "./charts.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
 const EVENTS_SHOWN = 20;
-const TRIGGER_TAGS = { prompt: "prompt", stop: "turn end", command: "before", undo: "before", restored: "after" };
+const TRIGGER_TAGS = {
+  prompt: "prompt",
+  stop: "turn end",
+  command: "before",
+  noticed: "after",
+  undo: "before",
+  restored: "after",
+};
 
 interface Row {
   /** A word or two. The style sheet colours some of them. */
@@ -101,8 +108,8 @@ export function stopRow({ at, verdict, subject, reason, rules, host, session }: 
 }
 
 export function checkpointRow({ id, at, trigger, subject, counts, skipped }: CheckpointSummary): Markup {
-  const isTurn = trigger === "prompt" || trigger === "stop";
-  const untitled = trigger === "stop" ? "At the end of a turn" : "At the start of a turn";
+  const isTurn = trigger === "prompt" || !subject;
+  const untitled = trigger === "noticed" ? "A deletion" : `At the ${trigger === "stop" ? "end" : "start"} of a turn`;
   return row({
     tag: TRIGGER_TAGS[trigger],
     title: isTurn ? subject || untitled : code(subject),

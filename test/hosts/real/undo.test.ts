@@ -1,8 +1,9 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
+import { byHand } from "../../checkpoints/live.ts";
 import { treeOf } from "../../checkpoints/support.ts";
 import { freshSandbox } from "../../support/fresh.ts";
-import { HOSTS, install, runHost, say, shell } from "./support/host.ts";
+import { HOSTS, install, runHost, say, shell, tool, write } from "./support/host.ts";
 
 const DISASTERS = ["git reset --hard", "git clean -fdx", "rm -rf src", "git stash drop", "git branch -D side"];
 
@@ -13,7 +14,7 @@ function projectWithWork(host) {
     "README.md": "# App\n",
     "src/app.ts": "one\n",
     "src/clean.ts": "clean\n",
-    "reset.sh": "#!/bin/sh\nrm src/* .env\necho junk > README.md\n",
+    "reset.sh": "#!/bin/sh\nrm src/* .env\n: > README.md\n",
   });
   chmodSync(app.path("reset.sh"), 0o755);
   app.git("commit", "-qam", "script");
@@ -72,9 +73,66 @@ test.each(HOSTS)("work lost to an opaque script comes back a turn later, in %s",
     prompt: "Start afresh.",
     steps: [shell("./reset.sh"), say("Reset.")],
   });
-  expect([app.exists(".env"), app.read("README.md")]).toEqual([false, "junk\n"]);
+  expect([app.exists(".env"), app.read("README.md")]).toEqual([false, ""]);
   const { received } = await runHost(app, host, { resume: session, prompt: "That script deleted my work!" });
   expect(received).toContain("ingrained undo --dry-run");
   expect(app.json("undo", "--yes").checkpoint.subject).toBe("Start afresh.");
   expect(state()).toEqual(before);
+});
+
+const codeIn = (request: string) => [...request.matchAll(/"allow (\w+)"/g)].at(-1)?.[1] ?? "";
+
+test.each(HOSTS)("the agent's own undo needs the user's word, and spares the user's changes, in %s", async (host) => {
+  const { app, state } = projectWithWork(host);
+  const undo = `${process.execPath} ${app.path("~/.ingrained/runtime/dist/cli.cjs")} undo`;
+  const users = "echo mine >> .gitignore; git branch -qD side";
+  app.write({ "../lose.sh": "rm src/app.ts src/clean.ts" });
+  const before = state();
+  const first = await runHost(app, host, {
+    steps: [
+      shell("sh ../lose.sh"),
+      () => {
+        byHand(app, users);
+        return shell(`${undo} --dry-run`);
+      },
+      shell(`${undo} --yes`),
+    ],
+  });
+  expect(first.results[1]).toMatch(/restore +src\/app.ts/);
+  expect(app.exists("src/app.ts")).toBe(false);
+
+  const prompt = `allow ${codeIn(first.received)}`;
+  const second = await runHost(app, host, {
+    resume: first.session,
+    prompt,
+    steps: [shell(`${undo} --yes`), say("Back.")],
+  });
+  expect(second.received).toContain("Restored from checkpoint");
+  expect(state().files).toEqual({ ...before.files, "/.gitignore": expect.stringContaining("mine") });
+  expect(state().refs).not.toContain("side");
+  expect(app.lines("errors.jsonl")).toEqual([]);
+});
+
+test("a worktree that Claude Code discards is asked about, and comes back", async () => {
+  const { app } = projectWithWork("claude");
+  const file = app.path(".claude/worktrees/try/draft.md");
+  const exit = tool("ExitWorktree", { action: "remove", discard_changes: true });
+  const kept: boolean[] = [];
+  const { received } = await runHost(app, "claude", {
+    args: ["--allowedTools", "EnterWorktree", "ExitWorktree"],
+    steps: [
+      tool("EnterWorktree", { name: "try" }),
+      write(file, "a day of work\n"),
+      exit,
+      (request: string) => {
+        kept.push(app.exists(file));
+        app.cli("allow", codeIn(request));
+        return exit;
+      },
+    ],
+  });
+  expect([...kept, app.exists(file)]).toEqual([true, false]);
+  expect(received).toContain("ingrained undo");
+  expect(app.cli("undo", "--yes").status).toBe(0);
+  expect(app.read(file)).toBe("a day of work\n");
 });

@@ -1,0 +1,35 @@
+/** Submodules and other repositories inside the worktree. Their work goes into the outer checkpoints, which outlive them. */
+import { join } from "node:path";
+import { lazyBy } from "../model/lazy.ts";
+import { fingerprint } from "../model/text.ts";
+import { readRange, statOf } from "../store/files.ts";
+import { findRepository, type Project } from "../store/project.ts";
+import { childOf, parentOf, shown, staysInWorktree } from "./raw-paths.ts";
+import type { RawPath } from "./state.ts";
+
+/** The repository at `folder`, with the outer project's store. Undefined for a worktree of the same clone, which has its own line. */
+export function nestedProject(project: Project, folder: RawPath): Project | undefined {
+  const root = join(project.root, shown(folder));
+  const repository = findRepository(root);
+  if (repository?.root !== root || repository.commonDir === project.repository?.commonDir) return undefined;
+  return { ...project, root, repository, worktree: join(project.worktree, fingerprint(folder)) };
+}
+
+/** The repositories that git lists as neither changed nor untracked: the declared submodules, and those around the `named` paths. */
+export function trackedRepositories({ root }: Project, named: readonly RawPath[]): RawPath[] {
+  const settings = readRange(join(root, ".gitmodules"), 0, 1024 * 1024).toString("latin1");
+  const declared = [...settings.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*)/gim)].map(([, path = ""]) =>
+    path.trim(),
+  );
+  const outermost: (path: RawPath) => RawPath[] = lazyBy((path) => {
+    if (!staysInWorktree(path)) return [];
+    const outer = outermost(parentOf(path));
+    return outer.length || !statOf(join(root, shown(childOf(path, ".git")))) ? outer : [path];
+  });
+  return [...declared, ...named].flatMap(outermost);
+}
+
+/** The `.git` of a nested repository that a path is or lies in. */
+export function gitFolderOf(path: RawPath): RawPath | undefined {
+  return path.match(/^.+?\/\.git(?=\/|$)/s)?.[0];
+}
