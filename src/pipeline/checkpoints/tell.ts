@@ -1,7 +1,7 @@
 import { chooseFrom } from "../../checkpoints/choose.ts";
 import { requireState } from "../../checkpoints/contents.ts";
 import { newestCheckpoint } from "../../checkpoints/lines.ts";
-import { isHarmful, openLosses } from "../../checkpoints/losses.ts";
+import { isHarmful, type Loss, openLosses } from "../../checkpoints/losses.ts";
 import { gitFolderOf } from "../../checkpoints/nested.ts";
 import { offerFile } from "../../checkpoints/places.ts";
 import { planUndo } from "../../checkpoints/plan.ts";
@@ -23,9 +23,11 @@ async function lossOfCall(moment: Moment<"post-tool-use">, owner: Project, gone:
   const checkpoint = await checkpointNoticed(moment, [...gone, ...expected], owner);
   // Where the end of the turn prunes, only a large checkpoint cannot wait for that.
   if ((last?.bytes ?? 0) > 10 * MEGABYTE) await startChild(moment, null);
+  // An editing tool replaces files on purpose all day.
+  if (!last || event.call.kind === "edit") return undefined;
   const timeline = openTimeline(owner, config.checkpoints, requireState(owner, checkpoint));
-  const isThisCalls = (loss: Parameters<typeof isHarmful>[0]) => loss.by?.id === event.id && isHarmful(loss);
-  if (!last || !openLosses(timeline).after(last).some(isThisCalls)) return undefined;
+  const isThisCalls = (loss: Loss) => loss.by?.id === event.id && isHarmful(loss);
+  if (!openLosses(timeline).after(last).some(isThisCalls)) return undefined;
   const { files, branches, stashes } = planUndo(timeline, chooseFrom(timeline, last, []));
   const before = timeline.view(last);
   const work = files.filter(({ path, to }) => to && !gitFolderOf(path) && !sameVersion(to, before.committed(path)));
@@ -50,8 +52,7 @@ export async function tellOfLoss(moment: Moment<"post-tool-use">, gone: readonly
     const loss = isRemoved
       ? { id: offers.find((offer) => offer.root === root)?.id, what: [`the worktree ${root}`] }
       : await lossOfCall(moment, owner, root === project.root ? gone : []);
-    // An editing tool replaces files on purpose all day.
-    if (!loss || event.call.kind === "edit") continue;
+    if (!loss) continue;
     const what = listSome(loss.what.map((name) => oneLine(name, isRemoved ? 200 : 50)));
     const where = root === project.root || isRemoved ? "" : ` in ${root}`;
     moment.say({
