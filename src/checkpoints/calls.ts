@@ -16,8 +16,10 @@ export interface AgentCall {
   /** When it may have run. */
   from: number;
   to: number;
-  /** It ran a program, which may have written any file. Otherwise it wrote only its `paths`. */
+  /** It is a shell command. */
   runs: boolean;
+  /** It ran a program that may have written any file. Otherwise it wrote only its `paths`, which may be folders or globs. */
+  opaque: boolean;
   paths: Set<RawPath>;
   /** The guard saw the user's work at stake, or another reason to speak. */
   flagged: boolean;
@@ -30,37 +32,50 @@ export interface AgentCall {
 export const TICK_MS = 10;
 /** A hook on a busy machine can start this long after its call has ended. */
 const HOOK_START = 2 * SECOND;
-const LONGEST_CALL = 10 * MINUTE;
+/** Of one that leaves no result: the hosts' usual limit. */
+const LONGEST_CALL = 2 * MINUTE;
 
 function callsIn(project: Project, session: string, journal: readonly Entry[]): AgentCall[] {
   const calls = new Map<string, AgentCall>();
   const flagged = new Set<string>();
   const raw = (path: string) => toRaw(projectPath(project, resolve(project.root, path)));
-  let open: AgentCall[] = [];
+  let last: AgentCall | undefined;
   /** No hook tells of a call that was declined or interrupted, so it counts as running until its session moves on. */
-  function moveOn(at: number, ends: (call: AgentCall) => boolean): void {
-    for (const call of open) if (!call.finished && ends(call)) call.to = Math.min(call.to, at);
-    open = open.filter((call) => !call.finished && !ends(call));
+  function moveOn(at: number): void {
+    if (last && !last.finished) last.to = Math.min(last.to, at);
   }
   for (const entry of journal) {
     const { type, at } = entry;
     if (type === "verdict") flagged.add(entry.id);
-    else if (type === "prompt" || type === "stop" || type === "end") moveOn(at, () => true);
+    else if (type === "prompt" || type === "stop" || type === "end") moveOn(at);
     else if (type === "call") {
       const { id, worktree = "main", runs = false, touches = {}, refused } = entry;
-      moveOn(at, (call) => call.flagged);
+      moveOn(at);
       const paths = new Set(Object.keys(touches).map(raw));
       const to = refused ? 0 : at + LONGEST_CALL;
-      const call = { id, session, worktree, from: at, to, runs, paths, flagged: flagged.has(id), finished: false };
-      calls.set(id, call);
-      open.push(call);
+      last = {
+        id,
+        session,
+        worktree,
+        from: at,
+        to,
+        runs,
+        opaque: runs,
+        paths,
+        flagged: flagged.has(id),
+        finished: false,
+      };
+      calls.set(id, last);
     } else if (type === "result") {
       const call = calls.get(entry.id);
       if (!call) continue;
       // The wait for the user's permission is no part of the call.
       if (entry.ms !== undefined) call.from = Math.max(call.from, at - entry.ms - HOOK_START);
       for (const path of entry.edited ?? []) call.paths.add(raw(path));
-      Object.assign(call, { to: at, finished: true, command: entry.command });
+      const { acts, run, rewrites, command } = entry;
+      const opaque =
+        call.runs && (Boolean(acts || run || rewrites) || !command || /\b(?:git|gh|find|xargs)\b/.test(command));
+      Object.assign(call, { to: at, finished: true, opaque, command });
     }
   }
   return [...calls.values()];
@@ -70,6 +85,13 @@ function callsIn(project: Project, session: string, journal: readonly Entry[]): 
 export function ranAt({ from, to }: AgentCall, fileTime: number): boolean {
   const latest = fileTime % SECOND ? fileTime : fileTime + 2 * SECOND;
   return latest >= from - TICK_MS && fileTime <= to - TICK_MS;
+}
+
+export function names({ paths }: AgentCall, path: RawPath): boolean {
+  return (
+    paths.has(path) ||
+    [...paths].some((named) => path.startsWith(named.replace(/[*?[].*|$/s, (glob) => (glob ? "" : "/"))))
+  );
 }
 
 export interface Calls {
@@ -94,7 +116,17 @@ export function openCalls(project: Project): Calls {
     behind({ trigger, session = "", call: id = "", worktree, at, subject }, to) {
       if (trigger !== "command") return undefined;
       const known = callsOf(sessionKey(session)).find((call) => call.id === id);
-      const assumed = { id, session, worktree, from: at, to: to + TICK_MS, runs: true, flagged: true, finished: true };
+      const assumed = {
+        id,
+        session,
+        worktree,
+        from: at,
+        to: to + TICK_MS,
+        runs: true,
+        opaque: true,
+        flagged: true,
+        finished: true,
+      };
       return known ?? { ...assumed, paths: new Set(), command: subject };
     },
   };

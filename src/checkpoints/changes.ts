@@ -2,7 +2,7 @@
 import { lazy } from "../model/lazy.ts";
 import { SECOND } from "../model/time.ts";
 import { askGit } from "../store/git.ts";
-import { type AgentCall, ranAt, TICK_MS } from "./calls.ts";
+import { type AgentCall, names, ranAt, TICK_MS } from "./calls.ts";
 import { databaseAround, databaseOf } from "./databases.ts";
 import { lookAt } from "./disk.ts";
 import { filteredAmong } from "./git-state.ts";
@@ -10,7 +10,7 @@ import { hasCommitsBeyond, stashedFile } from "./lost-refs.ts";
 import { gitFolderOf, nestedProject } from "./nested.ts";
 import { PATIENT } from "./private-git.ts";
 import { childOf, under } from "./raw-paths.ts";
-import { type Known, type RawPath, sameVersion, type Version } from "./state.ts";
+import { type Known, type RawPath, type State, sameVersion, type Version } from "./state.ts";
 import type { Sighting, Step } from "./timeline.ts";
 import { refOf } from "./traces.ts";
 import { changedByCommits, sameText, uncommittedIn } from "./view.ts";
@@ -33,6 +33,8 @@ export interface Change {
   by?: AgentCall;
   /** That call was seen to be about to delete or replace the file. */
   foreseen: boolean;
+  /** It is a database that the call deleted and made anew. */
+  remade?: boolean;
 }
 
 const MOST = 0.5;
@@ -110,13 +112,21 @@ function judgeRewrite({ reader, before, after }: Step, path: RawPath, was: Versi
   return shareKept(old, current, committed ? reader.content(committed.oid) : undefined) < MOST ? "replaced" : "changed";
 }
 
-/** The call that was running when the path changed. An editing tool changes only the files that it names. */
-export function culpritOf({ calls, own }: Step, path: RawPath, changedAt: number): AgentCall | undefined {
+/** The call that was running when the path changed. */
+export function culpritOf(
+  { checkpoint, calls, own, timeOf }: Step,
+  path: RawPath,
+  changedAt: number,
+): AgentCall | undefined {
   const running = calls().filter((call) => ranAt(call, changedAt));
+  // One that the guard asked about and that left no result was declined, unless what it threatened has happened.
+  const hasStruck = (call: AgentCall) =>
+    call === own && (path.startsWith(".git/") || checkpoint.paths.some((named) => ranAt(call, timeOf(named))));
+  const mayHaveRun = running.filter((call) => call.finished || !call.flagged || hasStruck(call));
   return (
-    running.find(({ paths }) => paths.has(path)) ??
-    // One that the guard asked about and that left no result was most likely declined.
-    running.find((call) => call.runs && (call.finished || !call.flagged || (call === own && path.startsWith(".git/"))))
+    mayHaveRun.find((call) => names(call, path)) ??
+    mayHaveRun.find(({ finished, opaque }) => finished && opaque) ??
+    mayHaveRun.find(({ opaque }) => opaque)
   );
 }
 
@@ -136,26 +146,40 @@ function blame(
   return { by: culpritOf(step, path, next.changedAt), foreseen: false };
 }
 
-/** What the checkpoint could not hold, and has since been deleted or emptied. */
-function lostWithoutCopy({ reader, before, after }: Step): Map<RawPath, string> {
-  const { skipped, nested = [] } = before.state;
-  const stillThere = new Set([
-    ...after.state.skipped.map(({ path }) => path),
-    ...(after.state.nested ?? []).map(([root]) => childOf(root, ".git")),
-  ]);
-  const lacking = [
-    ...skipped,
-    ...nested.map(([root]) => ({ path: childOf(root, ".git"), reason: "is a repository's own data" })),
-  ];
-  const isGone = (path: RawPath) => {
-    const stats = lookAt(reader.project.root, path);
-    return !stats || (stats.isFile() && !stats.size);
-  };
+/** What the checkpoint could not hold, and has since been written or has gone. */
+function changedWithoutCopy({
+  reader,
+  checkpoint,
+  before,
+  after,
+  timeOf,
+}: Step): Map<RawPath, { lack: string; isGone: boolean }> {
+  const gitFolders = ({ nested = [] }: State) =>
+    nested.map(([root]) => ({ path: childOf(root, ".git"), reason: "is a repository's own data" }));
+  const stillThere = new Set([...after.state.skipped, ...gitFolders(after.state)].map(({ path }) => path));
   return new Map(
-    lacking.flatMap(({ path, reason }) =>
-      !stillThere.has(path) && !before.file(path) && isGone(path) ? [[path, reason]] : [],
-    ),
+    [...before.state.skipped, ...gitFolders(before.state)].flatMap(({ path, reason }) => {
+      const stats = lookAt(reader.project.root, path);
+      const isGone = !stillThere.has(path) && (!stats || (stats.isFile() && !stats.size));
+      const hasChanged = isGone || (stats?.isFile() && !gitFolderOf(path) && timeOf(path) >= checkpoint.at - TICK_MS);
+      return hasChanged && !before.file(path) ? [[path, { lack: reason, isGone }]] : [];
+    }),
   );
+}
+
+/** The call moved the file and edited it: it names another, which has most of its lines. */
+function wasMoved({ reader, before, after }: Step, { path, was, by }: Change): boolean {
+  if (!was || !by?.paths.has(path)) return false;
+  const old = reader.content(was.oid);
+  return [...by.paths].some((other) => {
+    const current = before.file(other) === null && reader.content(after.file(other)?.oid ?? "");
+    return old && current && !old.includes(0) && shareKept(old, current, undefined) >= MOST;
+  });
+}
+
+function wasRemade({ reader, before }: Step, { path, was, by }: Change): boolean {
+  const stats = was && by?.runs && databaseAround(reader, before, path) === path && lookAt(reader.project.root, path);
+  return Boolean(stats && ranAt(by, stats.birthtimeMs) && stats.size <= (reader.content(was.oid)?.length ?? 0));
 }
 
 /** A file that was only added, renamed, stashed, committed or checked out is not among them. The latest come first. */
@@ -165,7 +189,7 @@ export function changesIn(step: Step): Change[] {
   const byUndo = under(checkpoint.trigger === "undo" ? checkpoint.paths : []);
   const isKeptByGit = safekeeping(step);
   const copies = step.copies();
-  const lacking = lostWithoutCopy(step);
+  const lacking = changedWithoutCopy(step);
   const paths = [...new Set([...uncommittedIn(before, after), ...copies.keys(), ...lacking.keys()])].filter(
     (path) =>
       !byUndo(path) && (copies.has(path) || lacking.has(path) || !sameVersion(before.file(path), after.file(path))),
@@ -186,7 +210,7 @@ export function changesIn(step: Step): Change[] {
     if (was === undefined) {
       const isGitsDoing = seen.before === undefined && !sameVersion(before.committed(path), after.committed(path));
       if (!lacking.has(path) || (isGitsDoing && !gitFolderOf(path))) return undefined;
-      return left ? "emptied" : "deleted";
+      return lacking.get(path)?.isGone ? "deleted" : "changed";
     }
     if (left === undefined || sameVersion(was, left)) return undefined;
     if (!was) return before.committed(path) && sameText(reader, left, after.committed(path)) ? "returned" : undefined;
@@ -208,8 +232,10 @@ export function changesIn(step: Step): Change[] {
         const cause = blame(step, path, seen, next, damage);
         // A database's side files come and go as it is used.
         const isRoutine = !cause.foreseen && databaseOf(path) !== path && databaseAround(reader, before, path);
-        const versions = { was: seen.version, left: next.version, lack: lacking.get(path) };
-        return [{ step, path, ...versions, damage: isRoutine ? "changed" : damage, ...cause }];
+        const versions = { was: seen.version, left: next.version, lack: lacking.get(path)?.lack };
+        const change: Change = { step, path, ...versions, damage: isRoutine ? "changed" : damage, ...cause };
+        if (!isDestroyed(damage)) return [{ ...change, remade: wasRemade(step, change) }];
+        return damage === "deleted" && !cause.foreseen && wasMoved(step, change) ? [] : [change];
       })
       .reverse();
   });

@@ -40,11 +40,11 @@ export function isHarm(change: Change): boolean {
   return isDestroyed(change) && (by.runs || damage !== "reverted");
 }
 
-/** Undone only when nothing worse is left: the agent's own work, and uncommitted work of others that its tools wrote over. */
+/** Undone only when nothing worse is left: the agent's own work, a database made anew, and uncommitted work of others that its tools wrote over. */
 export function isLesserHarm(change: Change): boolean {
   const { step, path, was, by, damage, foreseen } = change;
   if (!by) return false;
-  if (isDestroyed(change) && (by.runs || damage !== "reverted")) return true;
+  if (change.remade || (isDestroyed(change) && (by.runs || damage !== "reverted"))) return true;
   if (damage !== "reverted" && !(damage === "replaced" && foreseen)) return false;
   const wasAgents = step.allCalls().some(({ to, paths }) => to <= by.from && paths.has(path));
   return !wasAgents && !sameText(step.reader, was, step.before.committed(path));

@@ -39,7 +39,7 @@ export function isUnreachable(project: Project, tip: string, now: Tips): boolean
 }
 
 /** The branches that the step deleted, or moved anywhere but forward. */
-export function lostBranches({ reader: { project }, before, after }: Step, now: Tips): LostBranch[] {
+export function lostBranches({ reader: { project, trees }, before, after }: Step, now: Tips): LostBranch[] {
   const later = new Map(after.state.branches);
   const { head, branch, branches } = before.state;
   const tips: [string | undefined, string][] = head && !branch ? [...branches, [undefined, head]] : branches;
@@ -47,6 +47,13 @@ export function lostBranches({ reader: { project }, before, after }: Step, now: 
   return tips.flatMap(([name, was]): LostBranch[] => {
     const is = name === undefined ? after.state.head : later.get(name);
     if (is === was || (!is && renamed.has(was)) || !hasCommitsBeyond(project, was, is ? [is] : [])) return [];
+    // A soft or mixed reset keeps all that the commits held.
+    const changed = name === branch && name === after.state.branch ? trees.changedBetween(was, is) : [];
+    if (
+      changed.length &&
+      changed.every((path) => before.file(path) !== undefined && sameVersion(before.file(path), after.file(path)))
+    )
+      return [];
     const unreachable = isUnreachable(project, was, now);
     if (name === undefined) return unreachable ? [{ was, gone: true }] : [];
     return [{ name, was, is, gone: unreachable && !(is && hasCommitsBeyond(project, is, [was])) }];

@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { lazyBy } from "../model/lazy.ts";
 import { fingerprint } from "../model/text.ts";
-import { readRange, statOf } from "../store/files.ts";
+import { statOf } from "../store/files.ts";
 import { findRepository, type Project } from "../store/project.ts";
-import { childOf, parentOf, shown, staysInWorktree } from "./raw-paths.ts";
+import { submodulesOf } from "../store/submodules.ts";
+import { childOf, parentOf, shown, staysInWorktree, toRaw } from "./raw-paths.ts";
 import type { RawPath } from "./state.ts";
 
 /** The repository at `folder`, with the outer project's store. Undefined for a worktree of the same clone, which has its own line. */
@@ -17,16 +18,12 @@ export function nestedProject(project: Project, folder: RawPath): Project | unde
 
 /** The repositories that git lists as neither changed nor untracked: the declared submodules, and those around the `named` paths. */
 export function trackedRepositories({ root }: Project, named: readonly RawPath[]): RawPath[] {
-  const settings = readRange(join(root, ".gitmodules"), 0, 1024 * 1024).toString("latin1");
-  const declared = [...settings.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*)/gim)].map(([, path = ""]) =>
-    path.trim(),
-  );
   const outermost: (path: RawPath) => RawPath[] = lazyBy((path) => {
     if (!staysInWorktree(path)) return [];
     const outer = outermost(parentOf(path));
     return outer.length || !statOf(join(root, shown(childOf(path, ".git")))) ? outer : [path];
   });
-  return [...declared, ...named].flatMap(outermost);
+  return [...submodulesOf(root).map(toRaw), ...named].flatMap(outermost);
 }
 
 /** The `.git` of a nested repository that a path is or lies in. */

@@ -26,8 +26,8 @@ export function isResumed({ line }: Timeline, { id }: Checkpoint): boolean {
 function hasChangedSince({ reader, now }: Timeline, { step, path, was, left }: Change, parts: RawPath[]): boolean {
   const current = now.file(parts.at(-1) ?? path);
   const isKnown = (part: RawPath) =>
-    (part === path ? [was, left] : [step.before.file(part), step.after.file(part)]).some((version) =>
-      sameVersion(now.file(part), version ?? null),
+    (part === path ? [was, left, step.before.committed(part)] : [step.before.file(part), step.after.file(part)]).some(
+      (version) => sameVersion(now.file(part), version ?? null),
     );
   return Boolean(current) && !parts.every(isKnown) && reader.content(current?.oid ?? "")?.length !== 0;
 }
@@ -47,9 +47,9 @@ export function obstacleTo(timeline: Timeline, change: Change, named: Named): Ob
   if (missing) return obstacle("no copy", missing.reason);
   if (change.was === undefined) return obstacle("no copy", change.lack);
   if (!database && sameVersion(now.file(change.path), change.was)) return undefined;
-  const { branch, head } = before.state;
+  const { branch } = before.state;
   if (named !== "version" && now.state.branch !== branch && !sameVersion(before.committed(path), now.committed(path)))
-    return obstacle("other branch", branch ?? head?.slice(0, 7));
+    return obstacle("other branch", branch);
   if (!named && !isResumed(timeline, checkpoint) && hasChangedSince(timeline, change, parts))
     return obstacle("changed since");
   const holder = database && holderOf(reader.project.root, shown(database));

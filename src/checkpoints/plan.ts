@@ -53,13 +53,15 @@ export interface Plan {
   withheld: Obstacle[];
   /** The same, of more recent losses. */
   passedOver: Obstacle[];
+  /** Other worktrees and nested repositories in which there is something to undo. */
+  elsewhere: { root: string; id: string; isGone: boolean }[];
   /** Other files that differ from the checkpoint or, without one, that have changed. */
   leftAlone: RawPath[];
 }
 
 export function emptyPlan(reader: Reader): Plan {
   const nothing = { files: [], databases: [], folders: [], index: [], branches: [], stashes: [] };
-  return { reader, calls: [], ...nothing, withheld: [], passedOver: [], leftAlone: [] };
+  return { reader, calls: [], ...nothing, withheld: [], passedOver: [], elsewhere: [], leftAlone: [] };
 }
 
 interface Draft extends Plan {
@@ -161,7 +163,9 @@ export function planUndo(timeline: Timeline, choice: Choice): Plan {
   const first = choice.losses.map(({ step }) => step).sort((a, b) => a.checkpoint.created - b.checkpoint.created)[0];
   const passedOver = eachOnce(choice.passedOver ?? [], (path) => seen.has(path));
   const isTold = new Set([...plan.files, ...plan.withheld, ...passedOver].map(({ path }) => path));
-  const others = first ? differingPaths(reader, first.before, now) : (choice.others ?? []).map(({ path }) => path);
+  const others = first
+    ? differingPaths(reader, first.before, now).filter((path) => first.before.file(path))
+    : (choice.others ?? []).map(({ path }) => path);
   const named = others.map((path) => databaseAround(reader, now, path, { byName: true }) ?? gitFolderOf(path) ?? path);
   const gitFolders = plan.withheld.map(({ path }) => path).filter((path) => gitFolderOf(path));
   return {

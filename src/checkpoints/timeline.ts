@@ -1,6 +1,7 @@
 import { groupBy } from "../model/group.ts";
 import { lazy, lazyBy } from "../model/lazy.ts";
 import { MINUTE } from "../model/time.ts";
+import { sessionKey } from "../store/journal.ts";
 import type { Project } from "../store/project.ts";
 import { type AgentCall, openCalls } from "./calls.ts";
 import { requireState, storedJson, storedState } from "./contents.ts";
@@ -95,6 +96,14 @@ export function openTimeline(project: Project, limits: Limits, present?: State):
     const endOf = (other?: Checkpoint) => other?.created ?? Number.POSITIVE_INFINITY;
     const until = endOf(rest.find(({ partial }) => !partial));
     const own = calls.behind(checkpoint, endOf(next));
+    // The user may have been at work since the start or end of any turn, so a call that left no result ends there.
+    const lastTurn = line.findLast(
+      ({ trigger, created }) => created <= checkpoint.created && (trigger === "prompt" || trigger === "stop"),
+    );
+    const mayHaveRun = ({ from, to, finished, session }: AgentCall) =>
+      to >= checkpoint.at &&
+      from <= until &&
+      (finished || !lastTurn || from >= lastTurn.at || session === sessionKey(lastTurn.session ?? ""));
     const allCalls = lazy(() => calls.since(checkpoint));
     return {
       reader,
@@ -103,10 +112,7 @@ export function openTimeline(project: Project, limits: Limits, present?: State):
       after: merge(later(checkpoint), now),
       own,
       allCalls,
-      calls: lazy(() => [
-        ...allCalls().filter(({ from, to }) => to >= checkpoint.at && from <= until),
-        ...(own ? [own] : []),
-      ]),
+      calls: lazy(() => [...allCalls().filter(mayHaveRun), ...(own ? [own] : [])]),
       copies: lazy(() =>
         sightingsIn(
           reader,

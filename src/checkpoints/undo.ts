@@ -1,20 +1,23 @@
+import { join } from "node:path";
+import { groupBy } from "../model/group.ts";
 import { UserError } from "../model/problem.ts";
 import { MINUTE } from "../model/time.ts";
+import { statOf } from "../store/files.ts";
 import { locateProject, type Project } from "../store/project.ts";
 import { chooseFrom, chooseLatest } from "./choose.ts";
 import { requireState, storedContent } from "./contents.ts";
 import { holderOf } from "./databases.ts";
-import { findCheckpoint, writeCheckpoint } from "./lines.ts";
-import { type Plan, planUndo } from "./plan.ts";
+import { findCheckpoint, readAllLines, readLine, writeCheckpoint } from "./lines.ts";
+import { changesNothing, type Plan, planUndo } from "./plan.ts";
 import { pruneCheckpoints } from "./prune.ts";
 import { shown, under } from "./raw-paths.ts";
 import { openReader } from "./reader.ts";
 import { addWorktree, lastOfRemovedWorktree, planWorktree } from "./removed-worktrees.ts";
 import { type Outcome, restoreFiles } from "./restore-files.ts";
 import { restoreGit } from "./restore-git.ts";
-import { type Limits, type RawPath, sameVersion } from "./state.ts";
+import { type Checkpoint, type Limits, type RawPath, sameVersion } from "./state.ts";
 import { takeCheckpoint } from "./take.ts";
-import { openTimeline } from "./timeline.ts";
+import { openTimeline, type Timeline } from "./timeline.ts";
 import { viewOf } from "./view.ts";
 import { asWriter, withCheckpointLock } from "./writers.ts";
 
@@ -28,7 +31,36 @@ export function prepareUndo(project: Project, limits: Limits, id: string | undef
   const plan = planUndo(timeline, chooseLatest(timeline, paths));
   const removed = paths.length ? undefined : lastOfRemovedWorktree(project);
   const isLatest = removed && plan.calls.every(({ from }) => from <= removed.at);
-  return isLatest ? planWorktree(timeline.reader, removed, () => true) : plan;
+  if (isLatest) return planWorktree(timeline.reader, removed, () => true);
+  return { ...plan, elsewhere: paths.length ? [] : lossesElsewhere(timeline, limits, plan.checkpoint?.at ?? 0) };
+}
+
+/** Where this worktree's sessions have lost something in another line since that time, or a worktree has gone with its files. */
+function lossesElsewhere(
+  { reader: { project }, line, now }: Timeline,
+  limits: Limits,
+  since: number,
+): Plan["elsewhere"] {
+  const sessions = new Set(line.map(({ session }) => session));
+  const isOurs = ({ trigger, session, at }: Checkpoint) =>
+    trigger === "command" && at >= since && sessions.has(session);
+  const others = groupBy(
+    readAllLines(project).filter(({ worktree }) => worktree !== project.worktree),
+    ({ root }) => root,
+  );
+  const gone = [...others].flatMap(([root, checkpoints]) => {
+    const last = checkpoints.at(-1);
+    return !since && last?.counts.files && !statOf(root) ? { root, id: last.id, isGone: true } : [];
+  });
+  const nested = (now.state.nested ?? []).map(([folder]) => join(project.root, shown(folder)));
+  const there = [...others.keys(), ...nested].flatMap((root) => {
+    const other = locateProject(root, { HOME: project.home });
+    if (other.root !== root || !readLine(other).some(isOurs)) return [];
+    const timeline = openTimeline(other, limits);
+    const plan = planUndo(timeline, chooseLatest(timeline, []));
+    return plan.checkpoint && !changesNothing(plan) ? { root, id: plan.checkpoint.id, isGone: false } : [];
+  });
+  return [...there, ...gone];
 }
 
 /** A program may have been started while the user read the preview. */

@@ -13,6 +13,8 @@ export interface DiskView {
   /** Undefined for a file that is missing or empty. */
   kindOf(path: string): "file" | "folder" | undefined;
   repositoryRoot(folder: string): string | undefined;
+  /** The folders of the submodules of the repository around a folder. */
+  submodulesAt(folder: string): string[];
   /** The nearest package.json at or above a folder. */
   packageAt(folder: string): Package | undefined;
   /** The packages of the monorepo around a folder. */

@@ -97,6 +97,15 @@ describe.skipIf(!has("sqlite3"))("a SQLite database", () => {
     expect(rows()).toBe("ok\n2\n");
   });
 
+  test("that a script deleted and made anew comes back", () => {
+    const { app, rows, agent, undo } = project();
+    byHand(app, "sqlite3 dev.db 'create table t(x); insert into t values (1)'");
+    agent.prompt();
+    agent.script("rm dev.db; sqlite3 dev.db 'create table t(x)'");
+    undo();
+    expect(rows()).toBe("ok\n1\n");
+  });
+
   test("does not come back without a log that was too large to keep", async () => {
     const { app, serve, agent, undo } = project();
     app.write({ ".git/ingrained/config.yaml": "checkpoints: {max_file_mb: 0.1}" });

@@ -324,3 +324,75 @@ test("after a long break a lost file outlasts the turn that asks for it, and exp
   expect(await turnAfter(9, true)).toEqual(["notes.md"]);
   expect(await turnAfter(10.1, false)).toEqual([]);
 });
+
+test("a call that never ended is not blamed for what the user does after another session's turn", () => {
+  const { app, agent, undo } = project();
+  const left = liveSession(app);
+  left.prompt();
+  left.attempt("npm test");
+  agent.prompt();
+  agent.run("rm notes.md");
+  agent.stop();
+  byHand(app, "rm .env");
+  undo();
+  expect(["notes.md", ".env"].map(app.exists)).toEqual([true, false]);
+});
+
+test("a command that names its files is not blamed for another's deletion, even in a folder that is not watched", () => {
+  const { app, agent, undo } = project();
+  app.commit({ "v1.0/one.txt": "one\n", "v1.0/two.txt": "two\n", "v1.0/old.md": "old\n" });
+  agent.prompt();
+  byHand(app, "rm v1.0/one.txt");
+  agent.run("sed -i s/two/2/ v1.0/two.txt");
+  expect(undo().stdout).toMatch(/^Nothing was restored/);
+  agent.prompt();
+  agent.run("rm v1.0/*.md");
+  undo();
+  expect(["v1.0/one.txt", "v1.0/old.md"].map(app.exists)).toEqual([false, true]);
+});
+
+test.each(["git reset HEAD~", "git reset --soft HEAD~", "mv notes.md notes.txt && sed -i s/3/three/ notes.txt"])(
+  "`%s` keeps all content, and is no loss",
+  (command) => {
+    const { app, agent, undo } = project();
+    app.commit({ "app.js": "new\n" });
+    agent.prompt();
+    expect(agent.run(command).told).not.toContain("undo");
+    expect(undo().stdout).toMatch(/^Nothing/);
+  },
+);
+
+test("a file too large to copy is named when it was reverted", () => {
+  const { app, agent, undo } = project("checkpoints: {max_file_mb: 0.01}");
+  app.commit({ "big.csv": "x".repeat(20_000) });
+  app.write({ "big.csv": "y".repeat(20_000) });
+  agent.prompt();
+  expect(agent.run("git checkout big.csv").notice).toContain("could not checkpoint big.csv");
+  expect(undo()).toMatchObject({ status: 1, stdout: expect.stringContaining("big.csv has no copy") });
+});
+
+test("what a forced change of branch dropped comes back once the user has switched back", () => {
+  const { app, agent, undo } = project();
+  byHand(
+    app,
+    "git checkout -qb other; echo other > app.js; git commit -qam other; git checkout -q main; echo mine > app.js",
+  );
+  agent.prompt();
+  expect(agent.run("git checkout -qf other").told).toContain("app.js");
+  byHand(app, "git checkout -q main");
+  undo();
+  expect(app.read("app.js")).toBe("mine\n");
+});
+
+test("a resolution that the user typed in mid-turn survives an aborted merge", () => {
+  const { app, agent, undo } = project();
+  byHand(
+    app,
+    "git checkout -qb other; echo other > app.js; git commit -qam other; git checkout -q main; echo main > app.js; git commit -qam main; git merge other",
+  );
+  agent.prompt();
+  app.write({ "app.js": "resolved\n" });
+  expect(agent.run("git merge --abort").verdict).toBe("pass");
+  undo();
+  expect(app.read("app.js")).toBe("resolved\n");
+});

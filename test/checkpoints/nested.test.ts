@@ -36,6 +36,10 @@ describe("work in a submodule", () => {
     ["", "git rm -f vendor/sub"],
     ["", "git -C vendor/sub reset --hard"],
     ["", "rm -rf vendor"],
+    ["", "git stash -u && git submodule deinit -f vendor/sub"],
+    [RECURSE, "git stash && git reset --hard"],
+    ["", "git submodule foreach 'git checkout .'"],
+    ["", "git submodule --quiet foreach --recursive git reset --hard"],
   ])("%s: `%s` asks, and can be undone", (setUp, command) => {
     const { app, agent } = withSubmodule(setUp);
     app.write({ "vendor/sub/a.js": "mine\n", "vendor/sub/deep/a.js": "mine too\n" });
@@ -59,6 +63,7 @@ describe("work in a submodule", () => {
     [RECURSE, "git reset --hard --no-recurse-submodules", "a.js"],
     [RECURSE, "git -c submodule.recurse=false checkout .", "a.js"],
     [RECURSE, "git checkout app.js", "a.js"],
+    ["", "git submodule foreach git reset --hard", "untracked.js"],
     [RECURSE, "git reset --hard", "untracked.js"],
   ])("%s: `%s` leaves %s alone, and passes", (setUp, command, file) => {
     const { app, agent } = withSubmodule(setUp);
@@ -90,6 +95,22 @@ describe("work in a submodule", () => {
     agent.stop();
     expect(app.cli("undo", "--yes").stdout).toMatch(/^Nothing/);
   });
+});
+
+test.each([
+  ["git commit -qam mine", "git -C vendor/sub reset --hard HEAD~"],
+  ["git stash -q", "git submodule foreach git stash clear"],
+  ["git checkout -q --detach; git commit -qam mine", "git submodule update"],
+])("after `%s` in a submodule, `%s` asks, and undo says where to get it back", (setUp, command) => {
+  const { app, agent } = withSubmodule();
+  byHand(app, `echo mine > a.js; ${setUp}`, "vendor/sub");
+  const commits = () => byHand(app, "git log --all --format=%H | sort", "vendor/sub").output;
+  const before = commits();
+  agent.prompt();
+  expect(agent.run(command)).toMatchObject({ verdict: "ask", told: expect.stringContaining("vendor/sub") });
+  const [, id] = app.cli("undo", "--dry-run").stdout.match(/a loss in .*vendor\/sub. .*`ingrained undo (\w+)` there/);
+  expect(app.run("cli.cjs", ["undo", id, "--yes"], { cwd: "vendor/sub" }).status).toBe(0);
+  expect(commits()).toBe(before);
 });
 
 describe("a repository inside the project", () => {
@@ -169,6 +190,7 @@ describe("a worktree", () => {
   test.each([
     ["git worktree remove -f try", undefined],
     [`rm -rf ${PLACE}`, undefined],
+    [`git stash -u && git worktree remove -f ${PLACE}`, undefined],
     [`git worktree remove ${PLACE}`, "echo K=1 > .env"],
   ])("comes back after `%s`", (command, work) => {
     const { app, state } = withWorktree(work);
@@ -178,5 +200,15 @@ describe("a worktree", () => {
     const [, id] = agent.run(command).told.match(/ingrained undo (\w+)/);
     expect(app.cli("undo", id, "--yes")).toMatchObject({ status: 0 });
     expect(state()).toEqual(before);
+  });
+
+  test("that another's agent harmed, or that a script removed, is named by undo", () => {
+    const { app } = withWorktree();
+    const agent = liveSession(app);
+    agent.prompt();
+    agent.run(`rm ${PLACE}/wip.js`);
+    expect(app.cli("undo", "--yes").stdout).toContain(`There is a loss in ${app.path(PLACE)}.`);
+    agent.script(`rm -rf ${PLACE}`);
+    expect(app.cli("undo", "--yes").stdout).toContain(`The worktree ${app.path(PLACE)} is gone.`);
   });
 });

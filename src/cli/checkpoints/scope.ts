@@ -23,7 +23,7 @@ export async function checkpointWorkspace({
   const workspace = await currentWorkspace({ dryRun });
   const { project, env } = workspace;
   const newest = (each: Project) =>
-    readAllLines(each).findLast((one) => one.id.startsWith(id?.toLowerCase() ?? ""))?.at ?? 0;
+    readAllLines(each).findLast((one) => one.id.startsWith(id?.toLowerCase() ?? ""))?.created ?? 0;
   let best = project;
   for (let inner = project; inner.repository && dirname(inner.root) !== inner.root; ) {
     inner = locateProject(dirname(inner.root), env);

@@ -37,7 +37,9 @@ function reasonOf(project: Project, { path, kind, detail, checkpoint }: Obstacle
     case "in use":
       return `is open in ${detail}. Stop that program, then run this again.`;
     case "other branch":
-      return `was lost on ${detail ?? "another branch"}, and this branch has another version. Switch back, or run ${anyway}.`;
+      return detail
+        ? `was lost on ${detail}, and this branch has another version. Switch back, or run ${anyway}.`
+        : `was lost on a detached commit, and this branch has another version. To replace that, run ${anyway}.`;
     case "changed since":
       return `was lost, but has been written since. To replace it, run \`ingrained undo -- ${quote(typedPath(project, path))}\`.`;
     case "not lost":
@@ -51,7 +53,7 @@ function previewOf(project: Project, plan: Plan) {
   return {
     checkpoint: checkpoint ? summarise(checkpoint) : null,
     lostTo: calls.flatMap(({ command }) => command ?? []),
-    mayNotHaveRun: calls.some(({ finished, to }) => !finished && to < Date.now()),
+    mayNotHaveRun: calls.some(({ finished }) => !finished),
     worktree: worktree?.root,
     files: files.map((file) => ({
       path: shown(file.path),
@@ -67,6 +69,7 @@ function previewOf(project: Project, plan: Plan) {
       cause: each.kind,
       reason: reasonOf(project, each),
     })),
+    elsewhere: plan.elsewhere,
     leftAlone: leftAlone.map(shown),
   };
 }
@@ -95,24 +98,30 @@ function changesIn({ worktree, files, folders, staged, branches, stashes }: Prev
 
 /** `nothing` is what to say when no loss was found. */
 function renderPreview(preview: Preview, nothing: string): string {
-  const { checkpoint, lostTo, mayNotHaveRun, notRestored, leftAlone } = preview;
+  const { checkpoint, lostTo, mayNotHaveRun, notRestored, elsewhere, leftAlone } = preview;
   const changes = changesIn(preview);
   const withheld = notRestored.length
     ? ["Not restored:", ...itemise(notRestored.map(({ path, reason }) => `${path} ${reason}`))]
     : [];
   const older = `ingrained undo ${checkpoint ? `${checkpoint.id} ` : ""}-- PATH`;
   const others = `${checkpoint ? "Left as they are" : "Changed in other ways, or not by an agent"}: ${listSome(leftAlone, 8)}`;
-  const rest = leftAlone.length ? [plain(`${others}. For an older version, run \`${older}\`.`)] : [];
+  const rest = [
+    ...(leftAlone.length ? [`${others}. For an older version, run \`${older}\`.`] : []),
+    ...elsewhere.map(({ root, id, isGone }) =>
+      isGone
+        ? `The worktree ${root} is gone. To add it again with its files, run \`ingrained undo ${id}\`.`
+        : `There is a loss in ${root}. To restore it, run \`ingrained undo ${id}\` there.`,
+    ),
+  ].map(plain);
   if (!checkpoint) return [...(withheld.length ? withheld : [nothing]), ...rest].join("\n");
-  const causes = lostTo.filter((command) => checkpoint.trigger !== "command" || command !== checkpoint.subject);
+  const causes =
+    checkpoint.trigger === "command" && lostTo.every((command) => command === checkpoint.subject) ? [] : lostTo;
   return [
     headingOf(checkpoint),
     ...(causes.length
       ? [plain(`Lost to ${listSome([...new Set(causes)].map((command) => `\`${oneLine(command, 60)}\``))}`)]
       : []),
-    ...(mayNotHaveRun
-      ? ["The agent's call was declined or cut short, so something else may have caused this loss."]
-      : []),
+    ...(mayNotHaveRun ? ["The agent's call has left no result, so something else may have caused this loss."] : []),
     ...itemise(changes.length || withheld.length ? changes : ["Nothing to restore."]),
     ...withheld,
     ...rest,
@@ -167,9 +176,10 @@ export async function undoCommand(id: string | undefined, paths: string[], optio
   const preview = previewOf(project, plan);
   // Paths are typed from the current folder but listed from the root, so say where it looked.
   const place = scope.length && scope.every(Boolean) ? plain(` in ${listSome(scope.map(shown))}`) : "";
-  const nothing = preview.leftAlone.length
-    ? `Nothing was restored: no call of an agent's has deleted, emptied or reverted a file${place} that is still lost.`
-    : `Nothing to undo: no checkpoint shows a loss that still stands${place}. \`ingrained checkpoints\` lists them.`;
+  const nothing =
+    preview.leftAlone.length + preview.elsewhere.length
+      ? `Nothing was restored: no call of an agent's has deleted, emptied or reverted a file${place} that is still lost.`
+      : `Nothing to undo: no checkpoint shows a loss that still stands${place}. \`ingrained checkpoints\` lists them.`;
   const text = renderPreview(preview, nothing);
   const unchanged = { ...preview, restored: false };
   if (options.dryRun) return show(unchanged, options, () => text);

@@ -75,11 +75,12 @@ export function reportLoss(weighing: Weighing, command: SimpleCommand, threat: T
   const own = ownWork(weighing);
   const users = files.filter((file) => threat.whoeverMadeIt || !isAgents(file, threat, own));
   if (!users.length) return;
+  const holder = weighing.checkout.rootOf(users[0]?.path ?? base) ?? base;
   const names = users.map(({ path }) => pathWithin(weighing.root, path) ?? path);
   ask(weighing, command, {
     rule,
     target: listSome(names, MOST_NAMED),
     reason: `it would ${verb} ${describeUnsaved(root, users, weighing)}`,
-    advice: adviceFor(users, base === weighing.root ? "git" : `git -C ${shownPath(base, weighing)}`),
+    advice: adviceFor(users, holder === weighing.root ? "git" : `git -C ${shownPath(holder, weighing)}`),
   });
 }

@@ -16,6 +16,8 @@ export interface Discard {
   nested?: "same" | "removed";
   /** This repository's own files are left alone. */
   onlyNested?: boolean;
+  /** Dropping these is the command's everyday use, so they are copied and not asked about. */
+  expected?: boolean;
 }
 
 const tracked = ({ state }: Change) => state === "tracked";
@@ -28,7 +30,7 @@ const allUnlessNamed = (paths: Word[]) => (paths.length ? paths : undefined);
 function checkoutDiscard({ words, folder }: GitCall, checkout: Checkout): Discard | undefined {
   const options = readOptions(words, CHECKOUT_VALUED);
   const isPath = ({ text, from }: Word) =>
-    /[*?]|^:/.test(text) || from?.args.includes("--name-only") || checkout.stat(resolveIn(folder, text));
+    /[*?]|^:|^\.\.?(?:\/|$)/.test(text) || from?.args.includes("--name-only") || checkout.stat(resolveIn(folder, text));
   const { operands, separator } = options;
   if (options.has("-p", "--patch")) return undefined;
   if (options.has("--pathspec-from-file")) return { takes: tracked };
@@ -104,6 +106,7 @@ function recursesIntoSubmodules(
     !checkout.stat(`${checkout.rootOf(folder)}/.gitmodules`)
   )
     return false;
+  if (command.remote || !checkout.stat(folder)) return false;
   const flag = words.findLast(({ text }) => /^--(?:no-)?rec/.test(text))?.text;
   if (flag) return !/^--no-|=(?:no|false|off|0)$/i.test(flag);
   const given = readOptions(command.words, GIT_VALUED, { leading: true }).values("-c");
@@ -140,6 +143,12 @@ function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout):
       return reversalDiscard(options, command);
     case "read-tree":
       return options.has("-u") && options.has("--reset") ? { takes: tracked } : undefined;
+    case "merge":
+    case "rebase":
+    case "cherry-pick":
+    case "revert":
+    case "am":
+      return options.has("--abort", "--skip") ? { takes: tracked, expected: true } : undefined;
     case "submodule":
       return submoduleDiscard(options);
     default:

@@ -10,10 +10,16 @@ export function branchAt(root: string, { switchedTo, checkout }: Weighing): stri
   return switchedTo.get(root) ?? checkout.branch(root);
 }
 
-/** The changes in these states, and under these pathspecs if there are any. */
-function changesIn(states: readonly Change["state"][], specs: readonly Word[], folder: string): Covers {
+/** The changes in these states, and under these pathspecs if there are any. Those of a submodule or another worktree are not git's to save here. */
+function changesIn(
+  states: readonly Change["state"][],
+  specs: readonly Word[],
+  folder: string,
+  { checkout }: Weighing,
+): Covers {
   return (path, change) =>
     change !== undefined &&
+    checkout.rootOf(path) === checkout.rootOf(folder) &&
     states.includes(change.state) &&
     (!specs.length || specs.some((spec) => pathspecCovers(spec, folder, path)));
 }
@@ -27,8 +33,8 @@ function noteCommit(options: Options, folder: string, weighing: Weighing): void 
   const takesUnstaged = options.operands[0]?.text || options.has("-a", "--all");
   const committed: Covers[] = [
     ...weighing.staged,
-    changesIn(takesUnstaged ? ["tracked"] : [], options.operands, folder),
-    (_, change) => change?.state === "tracked" && !change.unstaged,
+    changesIn(takesUnstaged ? ["tracked"] : [], options.operands, folder, weighing),
+    (path, change) => changesIn(["tracked"], [], folder, weighing)(path, change) && !change?.unstaged,
   ];
   weighing.secured.push({ by: "commit", covers: (path, change) => committed.some((covers) => covers(path, change)) });
 }
@@ -38,7 +44,8 @@ function noteDiff(options: Options, folder: string, { redirects }: SimpleCommand
   const isSaved = redirects.some(({ op, target }) => op === "write" && !target.text.startsWith("/dev/"));
   const isPatch = !options.has("--stat", "--name-only", "--name-status", "--numstat", "--cached", "--staged");
   const paths = options.operands.filter(({ text }) => text !== "HEAD");
-  if (isSaved && isPatch) weighing.secured.push({ by: "copy", covers: changesIn(["tracked"], paths, folder) });
+  if (isSaved && isPatch)
+    weighing.secured.push({ by: "copy", covers: changesIn(["tracked"], paths, folder, weighing) });
 }
 
 function noteStash(options: Options, folder: string, weighing: Weighing): void {
@@ -48,7 +55,7 @@ function noteStash(options: Options, folder: string, weighing: Weighing): void {
     weighing.stash = action === "apply" ? "apply" : undefined;
   } else if (action === "push" || action === "save") {
     const paths = action === "push" ? options.operands.slice(options.separator ?? 1) : [];
-    weighing.secured.push({ by: "stash", covers: changesIn(stashedStates(options), paths, folder) });
+    weighing.secured.push({ by: "stash", covers: changesIn(stashedStates(options), paths, folder, weighing) });
     weighing.stash = "push";
   }
 }
@@ -68,7 +75,12 @@ export function noteProgress(call: GitCall, root: string, command: SimpleCommand
   switch (subcommand) {
     case "add":
       weighing.staged.push(
-        changesIn(options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"], options.operands, folder),
+        changesIn(
+          options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"],
+          options.operands,
+          folder,
+          weighing,
+        ),
       );
       break;
     case "commit":

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../../model/command.ts";
 import { clip, listSome, plural } from "../../model/text.ts";
 import { CHECKOUT_VALUED, type GitCall } from "../../shell/git.ts";
 import { readOptions } from "../../shell/options.ts";
+import { quote } from "../../shell/quote.ts";
 import type { Weighing } from "../context.ts";
 import { ask } from "../report.ts";
 import { strandedCommits } from "./commits.ts";
@@ -82,6 +84,27 @@ export function weighBranchChange(
     });
     // One is enough to stop it, and each further branch costs several git calls.
     return;
+  }
+}
+
+/** A submodule is usually on no branch, so putting it back to its recorded commit strands what was committed in it. */
+export function weighDetachedSubmodules(root: string, command: SimpleCommand, weighing: Weighing): void {
+  const { checkout } = weighing;
+  if (command.args.some((arg) => arg === "--merge" || arg === "--rebase")) return;
+  for (const { path, state } of checkout.changes(root, [], { collapsed: true })) {
+    const inner = join(root, path);
+    if (state !== "tracked" || checkout.rootOf(inner) !== inner || checkout.branch(inner)) continue;
+    if (!checkout.git(inner, ["log", "-g", "-1", "--format=%gs"])?.startsWith("commit")) continue;
+    const recorded = checkout.git(root, ["rev-parse", `:${path}`]);
+    const subjects = strandedCommits("HEAD", [], recorded ? [recorded] : [], inner, checkout);
+    if (!subjects.length) continue;
+    weighing.losses.push({ root: inner, paths: [] });
+    ask(weighing, command, {
+      rule: "git-lose-commits",
+      target: path,
+      reason: `it would drop ${plural(subjects.length, "commit")} that no branch of the submodule ${path} has`,
+      advice: `Keep them with \`git -C ${quote(path)} branch NAME\``,
+    });
   }
 }
 

@@ -13,7 +13,7 @@ import { type Discard, discardOf } from "./discards.ts";
 import { literalPaths, pathspecCovers } from "./pathspec.ts";
 import { noteProgress } from "./progress.ts";
 import { weighPush } from "./push.ts";
-import { branchChangeOf, weighBranchChange, weighStashDrop } from "./refs.ts";
+import { branchChangeOf, weighBranchChange, weighDetachedSubmodules, weighStashDrop } from "./refs.ts";
 
 /** What a discard takes in a submodule that git reports as changed, and in those within it. */
 function takenInSubmodule(root: string, nested: Discard["nested"], weighing: Weighing): Unsaved[] {
@@ -25,7 +25,7 @@ function takenInSubmodule(root: string, nested: Discard["nested"], weighing: Wei
 }
 
 function weighDiscard(
-  { takes, paths, filesOnly, nested, onlyNested }: Discard,
+  { takes, paths, filesOnly, nested, onlyNested, expected }: Discard,
   { folder, subcommand }: GitCall,
   root: string,
   command: SimpleCommand,
@@ -45,6 +45,10 @@ function weighDiscard(
   }
   const isClean = subcommand === "clean";
   const files = unsavedAt(root, places, weighing, { collapsed: filesOnly }).flatMap(taken);
+  if (expected) {
+    if (files.length) weighing.losses.push({ root, paths: files.flatMap(({ path }) => pathWithin(root, path) ?? []) });
+    return;
+  }
   // Removing a submodule also takes its lines out of this file.
   if (subcommand === "rm" && files.some(({ path }) => checkout.rootOf(path) !== root))
     weighing.losses.push({ root, paths: [".gitmodules"] });
@@ -131,10 +135,12 @@ export function weighGit(written: GitCall, command: SimpleCommand, weighing: Wei
   const root = isHere && checkout.stat(folder) ? checkout.rootOf(folder) : undefined;
   if (subcommand === "push") weighPush(call, root, command, weighing);
   const discard = discardOf(call, command, checkout);
-  if (discard && !isHere) weighUnseenDiscard(command, weighing);
+  if (discard && !discard.expected && !isHere) weighUnseenDiscard(command, weighing);
   // A scratch repository is the agent's to wreck. A worktree of the user's is not, wherever it lies.
   if (!root || (zoneOf(root, weighing) === "temp" && checkout.stat(`${root}/.git`)?.isDirectory())) return;
   if (discard) weighDiscard(discard, call, root, command, weighing);
+  const updatesSubmodules = subcommand === "submodule" && call.words.some(({ text }) => text === "update");
+  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(root, command, weighing);
   const change = branchChangeOf(call);
   if (change) weighBranchChange(change, root, command, weighing);
   if (dropsStash(call)) weighStashDrop(call, root, command, weighing);

@@ -38,7 +38,9 @@ function groupByWorktree({ project, env }: Moment, losses: readonly Loss[]): Gro
     const found = root === project.root ? project : locateProject(root, env);
     const isOfClone = found.personal === project.personal;
     if (!isOfClone && !isWithin(project.root, found.root)) continue;
-    const owner = isOfClone && found.repository ? found : project;
+    // A nested repository's branches and stashes can be kept only in its own line.
+    const hasOwnLine = isOfClone || (!whole && !paths.length);
+    const owner = hasOwnLine && found.repository ? found : project;
     const group = groups.get(owner.root) ?? { owner, paths: [] };
     const atStake = whole && !isOfClone ? [...paths, "", ".git"] : paths;
     for (const path of atStake) {

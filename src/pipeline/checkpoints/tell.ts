@@ -1,7 +1,7 @@
 import { chooseFrom } from "../../checkpoints/choose.ts";
 import { requireState } from "../../checkpoints/contents.ts";
 import { newestCheckpoint } from "../../checkpoints/lines.ts";
-import { isHarmful, type Loss, openLosses } from "../../checkpoints/losses.ts";
+import { hasGitLoss, isHarm, type Loss, openLosses } from "../../checkpoints/losses.ts";
 import { gitFolderOf } from "../../checkpoints/nested.ts";
 import { offerFile } from "../../checkpoints/places.ts";
 import { planUndo } from "../../checkpoints/plan.ts";
@@ -26,13 +26,13 @@ async function lossOfCall(moment: Moment<"post-tool-use">, owner: Project, gone:
   // An editing tool replaces files on purpose all day.
   if (!last || event.call.kind === "edit") return undefined;
   const timeline = openTimeline(owner, config.checkpoints, requireState(owner, checkpoint));
-  const isThisCalls = (loss: Loss) => loss.by?.id === event.id && isHarmful(loss);
+  const isThisCalls = (loss: Loss) => loss.by?.id === event.id && (hasGitLoss(loss) || loss.files.some(isHarm));
   if (!openLosses(timeline).after(last).some(isThisCalls)) return undefined;
-  const { files, branches, stashes } = planUndo(timeline, chooseFrom(timeline, last, []));
+  const { files, withheld, branches, stashes } = planUndo(timeline, chooseFrom(timeline, last, []));
   const before = timeline.view(last);
   const work = files.filter(({ path, to }) => to && !gitFolderOf(path) && !sameVersion(to, before.committed(path)));
   const what = [
-    ...work.map(({ path }) => shown(path)),
+    ...[...work, ...withheld.filter(({ kind }) => kind !== "no copy")].map(({ path }) => shown(path)),
     ...branches.map(({ name }) => `commits of ${name}`),
     ...(stashes.length ? [plural(stashes.length, "stash", "stashes")] : []),
   ];

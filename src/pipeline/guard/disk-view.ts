@@ -4,6 +4,7 @@ import type { DiskView, Package } from "../../shell/scope.ts";
 import { listFolder, readRange, statOf } from "../../store/files.ts";
 import { below, foldersUp } from "../../store/paths.ts";
 import { findRepository } from "../../store/project.ts";
+import { submodulesOf } from "../../store/submodules.ts";
 
 const LARGEST_MANIFEST = 1024 * 1024;
 const MOST_WORKSPACES = 100;
@@ -48,6 +49,10 @@ export const diskView = (): DiskView => ({
     return stats?.size ? "file" : undefined;
   },
   repositoryRoot: (folder) => findRepository(folder)?.root,
+  submodulesAt(folder) {
+    const root = findRepository(folder)?.root;
+    return root ? submodulesOf(root).map((path) => below(root, path)) : [];
+  },
   packageAt: lazyBy((start) => {
     for (const folder of foldersUp(start)) if (existsSync(below(folder, "package.json"))) return readManifest(folder);
     return undefined;
