@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HOOKS } from "../src/model/event.ts";
 import { RUNTIME_ROOT } from "../src/store/runtime.ts";
@@ -29,6 +29,9 @@ const hash = createHash("sha256").update(bundles.join()).digest("hex").slice(0, 
 rmSync(dist, { recursive: true, force: true });
 emit("LICENCES.txt", bundledLicences());
 emit("lib/packs.shards", compilePacks());
+emit("start", readFileSync(join(RUNTIME_ROOT, "src/entry/start.sh"), "utf8"), 0o755);
+// What Windows runs when a plugin's manifest names `start`.
+emit("start.cmd", "@node %*\r\n");
 for (const [file, code] of bundles) emit(`lib/${file}`, code);
 for (const { name, isHook } of PROGRAMS) {
   const settings = { LIB: isHook ? "/../lib" : "/lib", BUNDLE: `${name}.js`, BUILD: hash, EXITS: isHook };

@@ -52,10 +52,11 @@ function waitForCheckpoint(sandbox: Sandbox): void {
 /** Runs the hook by the command line that `init` installed. */
 export function hookCase(sandbox: Sandbox, name: string, hook: Hook, fields: Fields): Case {
   const settings = JSON.parse(sandbox.read(".claude/settings.local.json"));
-  const { args } = settings.hooks[HOST_EVENTS[hook].names[0]][0].hooks[0];
+  const { command } = settings.hooks[HOST_EVENTS[hook].names[0]][0].hooks[0];
   return {
     name,
-    args,
+    args: [command],
+    shell: true,
     input: (round) => payload(sandbox, hook, fields(round)),
     settle: () => waitForCheckpoint(sandbox),
   };

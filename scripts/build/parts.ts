@@ -9,6 +9,7 @@ import { bundle, wrapForLauncher } from "./bundle.ts";
  */
 const PARTS = [
   "src/shell/translators.ts",
+  "src/install/host-setup.ts",
   "src/store/config-layers.ts",
   "src/skills/catalog/compile.ts",
   "src/wiki/unsynced.ts",

@@ -2,6 +2,7 @@ import { description, license, version } from "../../package.json";
 import { claudeSettings } from "../../src/hosts/claude-code/settings.ts";
 import { codexSettings, SERVER_OPTIONS } from "../../src/hosts/codex/settings.ts";
 import { hookTable, PRODUCT as name } from "../../src/hosts/hook-table.ts";
+import { pluginHandler, START } from "../../src/hosts/launch.ts";
 
 const author = { name: "Ingrained" };
 const about = { name, version, description, author, license };
@@ -11,7 +12,12 @@ const claude = {
   ".claude-plugin/plugin.json": {
     ...about,
     // Not in .mcp.json, which Claude Code would also take for a server of this repository.
-    mcpServers: { [name]: { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/dist/mcp.cjs", "--host", "claude"] } },
+    mcpServers: {
+      [name]: {
+        command: `\${CLAUDE_PLUGIN_ROOT}/${START}`,
+        args: ["${CLAUDE_PLUGIN_ROOT}/dist/mcp.cjs", "--host", "claude"],
+      },
+    },
   },
   ".claude-plugin/marketplace.json": {
     name,
@@ -20,9 +26,7 @@ const claude = {
     plugins: [{ name, description, source: "./" }],
   },
   "hooks/hooks.json": {
-    hooks: hookTable(claudeSettings.dialect, (script) =>
-      claudeSettings.runNode([`\${CLAUDE_PLUGIN_ROOT}/${script}`, ...flags("claude")]),
-    ),
+    hooks: hookTable(claudeSettings.dialect, (script) => pluginHandler("claude", script, flags("claude"))),
   },
 };
 
@@ -36,14 +40,12 @@ const codex = {
   // Codex expands no variable in a server's arguments.
   ".codex-plugin/mcp.json": {
     mcpServers: {
-      [name]: { command: "node", args: ["./dist/mcp.cjs", "--host", "codex"], cwd: ".", ...SERVER_OPTIONS },
+      [name]: { command: `./${START}`, args: ["./dist/mcp.cjs", "--host", "codex"], cwd: ".", ...SERVER_OPTIONS },
     },
   },
   ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
   "hooks/codex.json": {
-    hooks: hookTable(codexSettings.dialect, (script) => ({
-      command: `node "\${PLUGIN_ROOT}/${script}" ${flags("codex").join(" ")}`,
-    })),
+    hooks: hookTable(codexSettings.dialect, (script) => pluginHandler("codex", script, flags("codex"))),
   },
 };
 

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { needsTrust } from "../install/doctor/hosts.ts";
+import { needsTrust } from "../install/host-setup.ts";
 import { SETTINGS } from "../install/hosts.ts";
 import { init } from "../install/init.ts";
 import type { Change } from "../install/plan.ts";

@@ -15,6 +15,12 @@ type Program = { main(): Promise<string | undefined> };
 const RUNS_PER_KIND = 5;
 const TALLY_BYTES = 256;
 
+// Before the payload is read, so that start.sh can hand it to another Node.
+if (Number.parseInt(process.versions.node, 10) < 20) {
+  writeSync(2, `Ingrained needs Node 20 or later, and this is ${process.version}.\n`);
+  process.exit(1);
+}
+
 const lib = import.meta.dirname + LIB;
 // Codex stops trusting a plugin's hooks when any file in its folder changes.
 const cacheFolder = lib.replaceAll("\\", "/").includes("/plugins/cache/") ? process.env.CLAUDE_PLUGIN_DATA : lib;

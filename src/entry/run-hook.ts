@@ -1,10 +1,15 @@
+import { writeSync } from "node:fs";
 import { type Fields, fieldsOf } from "../hosts/adapter.ts";
 import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
+import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
+import { recordNode } from "../install/node-path.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
 import { fingerprint } from "../model/text.ts";
 import { type Handler, handle, projectOf } from "../pipeline/handle.ts";
 import { createMoment, type Moment } from "../pipeline/moment.ts";
+import { answerThrough } from "../pipeline/noisy-shell.ts";
+import { tellOfSkippedHooks } from "../pipeline/skipped-hooks.ts";
 import { openWorkspace } from "../pipeline/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
@@ -41,7 +46,8 @@ async function isFirstToSee({ project, event, dryRun, now }: Moment, text: strin
 
 /**
  * A hook's whole life: payload in, reply out. Flags: `--host`, `--via` (tells installs apart), `--if-enabled`
- * (act only where `init` was run). Resolves to the kind of run that it was, for the code cache.
+ * (act only where `init` was run), `--shell` (the one that Codex ran it in).
+ * Resolves to the kind of run that it was, for the code cache.
  */
 export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Promise<string | undefined> {
   const { env } = process;
@@ -51,7 +57,7 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   if (env.INGRAINED_OFF) return;
   if (text === undefined) writeStdout(renderReply(host, hook, { refusal: { verdict: "deny", reason: TOO_LARGE } }, {}));
   const payload = text && parsePayload(text);
-  if (!text || !payload) return;
+  if (!text || !payload || (host === "claude" && isFromOtherHost(payload, env))) return;
 
   const event = readEvent(host, hook, payload, ADAPTERS[host].launchFolder(env) ?? env.HOME ?? "/");
   if (!event) return;
@@ -60,8 +66,17 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   const moment = createMoment(await openWorkspace(project, env), event as EventOf<H>);
   if (!(await isFirstToSee(moment, text))) return;
 
+  if (env.INGRAINED_FOUND_NODE) await attempt(project, "install", () => recordNode(project));
+  if (host === "codex" && option("--via")) await attempt(project, "notice", () => tellOfSkippedHooks(moment));
   const drift = driftIn(hook, payload);
   if (drift.length) logError(project, "payload", `${host} ${hook}: no text in ${drift.join(", ")}`);
-  writeStdout(renderReply(host, hook, await handle(moment, handler), payload));
+  const json = renderReply(host, hook, await handle(moment, handler), payload);
+  const shell = option("--shell");
+  const { output, reason } = shell ? await answerThrough(shell, moment, json) : { output: json };
+  writeStdout(output);
+  if (reason) {
+    writeSync(2, `${reason}\n`);
+    process.exitCode = 2;
+  }
   return hasCompiled() ? undefined : "call" in event ? event.call.kind : hook;
 }

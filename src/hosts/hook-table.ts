@@ -25,6 +25,10 @@ export interface HookDialect {
 export interface Handler {
   command: string;
   args?: string[];
+  /** Codex's. */
+  commandWindows?: string;
+  /** See other-hosts.ts. */
+  bash?: string;
 }
 
 interface HookGroup {
@@ -50,6 +54,9 @@ export function hookTable({ tools, lacks }: HookDialect, handler: (script: strin
   });
   return Object.fromEntries(rows);
 }
+
+/** The host's names for the events that we handle. */
+export const eventsOf = (dialect: HookDialect) => Object.keys(hookTable(dialect, () => ({ command: "" })));
 
 /** One of our handlers, as it stands in a hooks file. */
 export interface PlacedHandler {

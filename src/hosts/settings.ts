@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Environment } from "../store/project.ts";
-import type { Handler, HookDialect } from "./hook-table.ts";
+import type { HookDialect } from "./hook-table.ts";
 
 /** Where one user's copy of a host keeps its files. */
 export interface HostHome {
@@ -17,6 +17,12 @@ export interface Registration {
   value: Record<string, unknown>;
 }
 
+/** A program to start, with no shell between. */
+export interface Launch {
+  command: string;
+  args: string[];
+}
+
 /** Where a host is installed into. */
 export interface HostSettings {
   title: string;
@@ -27,7 +33,8 @@ export interface HostSettings {
   dialect: HookDialect;
   /** Whether the host reads a hooks file that begins with a byte order mark. */
   readsBom: boolean;
-  runNode(args: string[]): Handler;
+  /** The shell in which the host runs a handler's `command`. */
+  hookShell(): string;
   userHooks(at: HostHome): string;
   /** From the project's root. */
   teamHooks: string;
@@ -35,7 +42,7 @@ export interface HostSettings {
   localHooks?: string;
   userSkills(at: HostHome): string;
   /** Without `checkout` the server starts in every project. It is given only to a host that has `localHooks`. */
-  server(at: HostHome, args: string[], checkout?: string): Registration;
+  server(at: HostHome, launch: Launch, checkout?: string): Registration;
   /** What the user must still do before the hooks run. */
   stepLeft?: string;
 }

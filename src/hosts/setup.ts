@@ -18,6 +18,16 @@ export interface HookSource {
   handlers: PlacedHandler[];
   /** Set for a plugin: its version, and the variables that the host gives to its handlers. */
   plugin?: { id: string; version: string; env: Record<string, string> };
+  /** Set by a host that asks for the user's trust in each handler. */
+  trust?: Trust[];
+}
+
+export interface Trust {
+  event: string;
+  trusted: boolean;
+  /** Set when it was an earlier definition that the user trusted. */
+  changed: boolean;
+  disabled: boolean;
 }
 
 /** A reason why the host would not run our hooks. */

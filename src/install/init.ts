@@ -14,6 +14,7 @@ import { detectHosts } from "./hosts.ts";
 import { describeInstall, isFromBeforeMove, recordOf, replaces } from "./installs.ts";
 import { type Install, readLedger, type Scope, writeLedger } from "./ledger.ts";
 import { withInstallLock } from "./lock.ts";
+import { recordNode } from "./node-path.ts";
 import { packaged, partsOf } from "./parts.ts";
 import { type Change, planChanges } from "./plan.ts";
 import { inspectRuntime, installRuntime, runtimeLink } from "./runtime.ts";
@@ -69,6 +70,7 @@ export async function init(project: Project, env: Environment, request: InitRequ
   if (!dryRun) {
     await withInstallLock(project, () => {
       if (!inspectRuntime(project).current) installRuntime(project);
+      recordNode(project);
       if (scope !== "user") adoptLocalState(project);
       plan = planInit(project, env, request);
       starters = starterConfig(project, scope);

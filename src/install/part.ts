@@ -19,6 +19,8 @@ export interface Part {
   /** Tells apart the parts that one file can hold together. Installs that name the same slot share it. */
   slot?: string;
   dropsBom?: boolean;
+  /** Left out, rather than refused, where its file cannot be read or written. */
+  optional?: boolean;
   /** Changes nothing when the part is already as it should be. */
   put(text: string, found: Found): string;
   /** `isLeft` tells whether a file that `init` made will still be there afterwards. */

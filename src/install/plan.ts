@@ -95,7 +95,13 @@ export function planChanges(
   }
 
   // Last first, so that an ignore rule learns the fate of the file that it hides.
-  for (const file of [...new Set(slots.map((part) => part.file))].reverse()) planFile(file);
+  for (const file of [...new Set(slots.map((part) => part.file))].reverse()) {
+    try {
+      planFile(file);
+    } catch (error) {
+      if (!(error instanceof FileProblem) || slots.some((part) => part.file === file && !part.optional)) throw error;
+    }
+  }
   const inUse = new Set([...wanted.values()].map(({ file }) => file));
   return { changes, found, stillFound: Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file))) };
 }

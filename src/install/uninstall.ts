@@ -10,6 +10,7 @@ import { applyChanges, removeIfEmpty } from "./apply.ts";
 import { describeInstall, isFromBeforeMove } from "./installs.ts";
 import { type Install, ledgerFile, readLedger, type Scope, writeLedger } from "./ledger.ts";
 import { withInstallLock } from "./lock.ts";
+import { forgetNode } from "./node-path.ts";
 import { partsOf } from "./parts.ts";
 import { type Change, planChanges } from "./plan.ts";
 import { removeRuntime, runtimeLink } from "./runtime.ts";
@@ -74,6 +75,7 @@ export async function uninstall(project: Project, env: Environment, request: Uni
       else {
         removeFile(ledgerFile(project));
         removeRuntime(project);
+        forgetNode(project);
       }
       for (const path of data) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
     });

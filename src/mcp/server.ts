@@ -2,12 +2,14 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { serverFolder, serverSession } from "../hosts/server-call.ts";
+import { whyHooksStopped } from "../install/host-setup.ts";
+import { HOSTS } from "../model/event.ts";
 import { NO_SESSION } from "../model/journal.ts";
 import { messageOf, UserError } from "../model/problem.ts";
 import { closeWorkspace, openWorkspace } from "../pipeline/workspace.ts";
 import { statOf } from "../store/files.ts";
 import { latestSessions } from "../store/journal.ts";
-import { logError } from "../store/logs.ts";
+import { attempt, logError } from "../store/logs.ts";
 import { installRecordFile, locateProject } from "../store/project.ts";
 import { VERSION } from "../store/runtime.ts";
 import { TOOLS, type Tool } from "./tools.ts";
@@ -42,10 +44,14 @@ async function call(tool: Tool, input: Record<string, unknown>, meta: unknown): 
 }
 
 export async function serve(): Promise<void> {
-  const server = new McpServer({ name: "ingrained", version: VERSION });
+  const { argv, env } = process;
   // A server that is registered for every project starts in the host's launch folder.
-  const isOff =
-    process.argv.includes("--if-enabled") && !statOf(installRecordFile(locateProject(process.cwd(), process.env)));
+  const project = locateProject(process.cwd(), env);
+  const isOff = argv.includes("--if-enabled") && !statOf(installRecordFile(project));
+  const host = HOSTS.find((name) => argv.includes(name));
+  const lapse = host && !isOff && (await attempt(project, "mcp", () => whyHooksStopped(project, env, host)));
+  const instructions = lapse ? `Tell the user once: ${lapse}` : undefined;
+  const server = new McpServer({ name: "ingrained", version: VERSION }, { instructions });
   for (const [name, tool] of Object.entries(isOff ? {} : TOOLS)) {
     // Codex runs a tool without a prompt only with these hints, and Claude Code shows its description only with this mark.
     const annotations = { readOnlyHint: name === "recall", destructiveHint: false, openWorldHint: false };

@@ -16,11 +16,11 @@ export function sessionsFolder({ personal }: Project): string {
   return below(personal, "sessions");
 }
 
-/** One of a session's files: its journal, the save's cursors into it, the snapshot of its state, its event claims, or the mark that a call has been asked about or keeps failing. */
+/** One of a session's files: its journal, the save's cursors into it, the snapshot of its state, its event claims, text that waits for a way to the agent, or the mark that a call has been asked about or keeps failing. */
 export function sessionFile(
   project: Project,
   session: string,
-  kind: "jsonl" | "cursor" | "state" | "claims" | "watched",
+  kind: "jsonl" | "cursor" | "state" | "claims" | "watched" | "held",
 ): string {
   return below(sessionsFolder(project), `${sessionKey(session)}.${kind}`);
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { freshSandbox } from "../support/fresh.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { playSession } from "../support/session.ts";
-import { CODEX_CONFIG, LOCAL, readJson } from "./support.ts";
+import { CLAUDE_HOOKS, CODEX_CONFIG, LOCAL, readJson } from "./support.ts";
 
 function installed(host = "claude") {
   const sandbox = freshSandbox();
@@ -68,7 +68,7 @@ test.each<[string, (sandbox: Sandbox) => void, RegExp]>([
   [
     "a deleted runtime",
     ({ path }) => rmSync(path("~/.ingrained"), { recursive: true }),
-    /^runtime: .* is missing.*\nself-test: .*Cannot find module/,
+    /^runtime: .* is missing.*\nself-test: .*its runtime is gone/,
   ],
   [
     "a comment that makes the host skip its settings",
@@ -95,7 +95,11 @@ test.each<[string, (sandbox: Sandbox) => void, RegExp]>([
     ({ write }) => write({ [personal("archive/damaged-instincts.txt")]: '{"id":\n' }),
     /^store: damaged lines .* set aside/,
   ],
-  ["hooks that `git clean` took", ({ git }) => git("clean", "-fdxq"), /installed: the hooks that init put in are gone/],
+  [
+    "hooks that were deleted",
+    ({ write }) => write({ [LOCAL]: "{}", [CLAUDE_HOOKS]: "{}" }),
+    /installed: the hooks that init put in are gone/,
+  ],
   ["a read-only state folder", ({ personal }) => chmodSync(personal, 0o500), /^state: .*ingrained is read-only/],
   ["state of a later format", ({ write }) => write({ [personal("format")]: "99\n" }), /^state: .* has format 99/],
   ["a damaged usage file", ({ write }) => write({ [personal("usage.json")]: "{" }), /usage\.json: is damaged/],
@@ -113,8 +117,14 @@ test.each<[string, (sandbox: Sandbox) => void, RegExp]>([
   expect(found).toMatch(expected);
 });
 
-test("it names a missing Node", () => {
-  expect(problems(installed(), { PATH: "/nowhere" })).toContain("node: `node` cannot be started");
+test("a PATH without Node is no problem, because the hooks do not need it", () => {
+  expect(problems(installed(), { PATH: "/nowhere" })).toBe("");
+});
+
+test("the self-test reads the guard's answer as strictly as the host does", () => {
+  const sandbox = installed();
+  sandbox.write({ [CLAUDE_HOOKS]: sandbox.read(CLAUDE_HOOKS).replaceAll('"test -r', '"echo hello; test -r') });
+  expect(problems(sandbox)).toMatch(/^self-test: .*PreToolUse did not stop .*it printed: hello/);
 });
 
 test("init mends a runtime that has lost a file", () => {

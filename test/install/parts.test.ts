@@ -2,18 +2,24 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { codexSettings, shellWord } from "../../src/hosts/codex/settings.ts";
+import { codexSettings } from "../../src/hosts/codex/settings.ts";
 import { hookTable, ourHandlers } from "../../src/hosts/hook-table.ts";
+import { directLaunch, personalHandler } from "../../src/hosts/launch.ts";
 import { hooksPart } from "../../src/install/json-parts.ts";
 import { tomlServerPart } from "../../src/install/text-parts.ts";
 import { FileProblem } from "../../src/model/problem.ts";
 
 const tableAt = (runtime: string) =>
   hookTable(codexSettings.dialect, (script) =>
-    codexSettings.runNode([`${runtime}/${script}`, "--host", "codex", "--via", "user"]),
+    personalHandler("codex", runtime, script, ["--host", "codex", "--via", "user"]),
   );
 const hooks = hooksPart("hooks.json", tableAt("/r"), { dropsBom: false });
-const server = tomlServerPart(codexSettings.server({ home: "/h" }, ["/it's/runtime/dist/mcp.cjs", "--host", "codex"]));
+const server = tomlServerPart(
+  codexSettings.server(
+    { home: "/h" },
+    directLaunch("/it's/runtime", ["/it's/runtime/dist/mcp.cjs", "--host", "codex"]),
+  ),
+);
 const fresh = () => ({ empties: {} });
 const take = (part, text: string, found = fresh()) => part.take(text, found, () => false);
 const theirs = { hooks: [{ type: "command", command: "lint" }] };
@@ -120,7 +126,7 @@ test("the server goes into any config.toml and comes out without a trace", () =>
       (lines, lineEnd, tail) => {
         const before = (lines.join("\n") + tail).replaceAll("\n", lineEnd);
         const after = server.put(before, fresh());
-        expect(parseToml(after).mcp_servers.ingrained.args[0]).toBe("/it's/runtime/dist/mcp.cjs");
+        expect(parseToml(after).mcp_servers.ingrained.args[1]).toBe("/it's/runtime/dist/mcp.cjs");
         expect(server.put(after, fresh())).toBe(after);
         expect(take(server, after)).toBe(before);
       },
@@ -144,6 +150,8 @@ test("servers in an inline table, to which TOML lets nothing be added, are refus
   expect(() => server.put('mcp_servers = { a = { command = "a" } }\n', fresh())).toThrow("table of its own");
 });
 
-test("a Windows path is quoted for its shell", () => {
-  expect(shellWord("C:\\Users\\A B\\stop.cjs", "win32")).toBe('"C:\\Users\\A B\\stop.cjs"');
+test("on Windows a handler needs no POSIX shell, and its path is quoted", () => {
+  const handler = (host) => personalHandler(host, "C:/Users/A B", "stop.cjs", ["--host", host], "win32");
+  expect(handler("codex")).toEqual({ command: 'node "C:/Users/A B/stop.cjs" --host codex' });
+  expect(handler("claude")).toMatchObject({ command: "node", args: ["C:/Users/A B/stop.cjs", "--host", "claude"] });
 });

@@ -29,11 +29,9 @@ function pluginSources(folder: string, config: Fields, read: (file: string) => F
   });
 }
 
-function obstaclesIn(source: HookSource, config: Fields): Obstacle[] {
-  const { file, handlers } = source;
+function obstaclesIn({ file, trust: states = [] }: HookSource): Obstacle[] {
   if (readRange(file, 0, 3).toString() === "\uFEFF")
     return [{ message: `${file} begins with a byte order mark, so Codex ignores it`, mend: "Run `ingrained init`." }];
-  const states = handlers.map((placed) => ({ event: placed.event, ...trustIn(config, source, placed) }));
   const which = (some: typeof states) =>
     `${some.length === states.length ? "the hooks" : listSome(some.map(({ event }) => event))} in ${file}`;
   const untrusted = states.filter(({ trusted }) => !trusted);
@@ -55,7 +53,11 @@ export function codexSetup(place: HostPlace): HostSetup {
   // A worktree gets the main checkout's hooks, but only if it has a .codex folder of its own.
   const team = statOf(projectFolder) ? [join(place.checkout, codexSettings.teamHooks)] : [];
   const files = [...new Set([codexSettings.userHooks(place), ...team])];
-  const sources = [...files.flatMap((file) => hookSource(file, read(file))), ...pluginSources(folder, config, read)];
+  const found = [...files.flatMap((file) => hookSource(file, read(file))), ...pluginSources(folder, config, read)];
+  const sources = found.map((source) => ({
+    ...source,
+    trust: source.handlers.map((placed) => trustIn(config, source, placed)),
+  }));
 
   const feature = (file: string) => valueAt(read(file), ["features", "hooks"]);
   const decider = [userConfig, join(projectFolder, "config.toml"), REQUIREMENTS].findLast(
@@ -70,5 +72,5 @@ export function codexSetup(place: HostPlace): HostSetup {
     const message = `allow_managed_hooks_only in ${REQUIREMENTS} switches the hooks off`;
     obstacles.push({ message, mend: "Ask whoever manages this machine to lift it." });
   }
-  return { sources, obstacles: [...obstacles, ...sources.flatMap((source) => obstaclesIn(source, config))] };
+  return { sources, obstacles: [...obstacles, ...sources.flatMap(obstaclesIn)] };
 }

@@ -1,9 +1,10 @@
 import { HOSTS, type Hook, type Host } from "../../model/event.ts";
 import type { Environment, Project } from "../../store/project.ts";
+import { hostSetup } from "../host-setup.ts";
 import { detectHosts } from "../hosts.ts";
 import { readLedger } from "../ledger.ts";
 import { type Check, note, problem, type Result, RUN_INIT } from "./check.ts";
-import { checkHost, hostSetup } from "./hosts.ts";
+import { checkHost } from "./hosts.ts";
 import { checkNode, checkRuntime } from "./runtime.ts";
 
 export const inArea = (area: string, results: Result[]): Check[] => results.map((result) => ({ area, ...result }));
@@ -36,7 +37,7 @@ export function examineInstall(
     const unreadable = setup.obstacles.filter(({ untrusted }) => !untrusted);
     return inArea(host, [
       !unreadable.length && wasInstalled(project, host)
-        ? problem("installed", "the hooks that init put in are gone, as after `git clean -x`", mend)
+        ? problem("installed", "the hooks that init put in are gone", mend)
         : note("installed", "not installed here", mend),
       ...unreadable.map((obstacle) => problem("enabled", obstacle.message, obstacle.mend)),
     ]);

@@ -1,78 +1,85 @@
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { claudeSetup } from "../../hosts/claude-code/setup.ts";
-import { codexSetup } from "../../hosts/codex/setup.ts";
+import { startupOutput } from "../../hosts/codex/shell.ts";
 import { HOST_EVENTS } from "../../hosts/events.ts";
-import { commandLine, hookTable, type PlacedHandler } from "../../hosts/hook-table.ts";
+import { eventsOf, type PlacedHandler } from "../../hosts/hook-table.ts";
+import { START } from "../../hosts/launch.ts";
 import { hostHome } from "../../hosts/settings.ts";
 import { readSettings, valueAt } from "../../hosts/settings-file.ts";
 import type { HookSource, HostSetup } from "../../hosts/setup.ts";
 import { HOOKS, type Hook, type Host } from "../../model/event.ts";
 import { FileProblem } from "../../model/problem.ts";
-import { listSome } from "../../model/text.ts";
+import { listSome, oneLine } from "../../model/text.ts";
 import { ago } from "../../model/time.ts";
 import { statOf } from "../../store/files.ts";
-import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
+import type { Environment, Project } from "../../store/project.ts";
 import { mainCheckout, SETTINGS } from "../hosts.ts";
-import { teamHandler } from "../parts.ts";
+import { tableOf } from "../parts.ts";
 import { runtimeLink } from "../runtime.ts";
 import { note, ok, problem, type Result, RUN_INIT } from "./check.ts";
 import { selfTest } from "./self-test.ts";
 
-const SETUPS = { claude: claudeSetup, codex: codexSetup };
-
-/** Hooks that act only in enabled projects do not count in any other. */
-export function hostSetup(project: Project, env: Environment, host: Host): HostSetup {
-  const { root, home } = project;
-  const setup = SETUPS[host]({ ...hostHome(SETTINGS[host], home, env), root, checkout: mainCheckout(project) ?? root });
-  const acts = ({ handler }: PlacedHandler) =>
-    !commandLine(handler).includes("--if-enabled") || statOf(installRecordFile(project));
-  return { ...setup, sources: setup.sources.filter(({ handlers }) => handlers.some(acts)) };
-}
-
-export function needsTrust(project: Project, env: Environment, host: Host): boolean {
-  const { sources, obstacles } = hostSetup(project, env, host);
-  return !sources.length || obstacles.some(({ untrusted }) => untrusted);
-}
-
 /** A hooks file in the project may have come with the clone, so only a command that `init` would write is run. */
 function isFromInit(project: Project, host: Host, { event, handler }: PlacedHandler): boolean {
-  const { dialect, runNode } = SETTINGS[host];
-  const flags = (scope: string) => ["--host", host, "--via", scope];
-  return [
-    hookTable(dialect, (script) => teamHandler(script, flags("team"))),
-    hookTable(dialect, (script) => runNode([join(runtimeLink(project), script), ...flags("project")])),
-  ].some((table) => {
-    const expected = table[event]?.[0]?.hooks[0];
+  return (["team", "project"] as const).some((scope) => {
+    const expected = tableOf({ host, scope, local: true }, runtimeLink(project))[event]?.[0]?.hooks[0];
     return isDeepStrictEqual([handler.command, handler.args], [expected?.command, expected?.args]);
   });
 }
 
-function checkSource(project: Project, env: Environment, host: Host, source: HookSource): Result[] {
-  const { file, handlers, plugin } = source;
-  const again = plugin ? "Install the plugin again, from a built package." : RUN_INIT;
-  const wanted = Object.keys(hookTable(SETTINGS[host].dialect, () => ({ command: "" })));
-  const missing = wanted.filter((event) => !handlers.some((placed) => placed.event === event));
-  const installed = missing.length
-    ? problem("installed", `${file} lacks the hooks for ${listSome(missing)}`, again)
-    : ok("installed", plugin ? `plugin ${plugin.id} ${plugin.version}, in ${file}` : `hooks in ${file}`);
+/** What goes wrong with handlers that start Node by name, as an earlier version wrote them. */
+function harmOf(host: Host, handlers: PlacedHandler[]): string | undefined {
+  if (host === "claude" && handlers.some(({ handler }) => !handler.bash))
+    return "also run in Copilot CLI and VS Code, where they can deny every call";
+  if (process.platform !== "win32" && handlers.some(({ handler }) => !String(handler.command).includes(START)))
+    return "fail when the host's PATH has no Node, or the shell prints at its start";
+  return undefined;
+}
 
-  const isUsers = plugin || file === SETTINGS[host].userHooks(hostHome(SETTINGS[host], project.home, env));
+function mendFor(host: Host, { plugin, handlers }: HookSource): string {
+  if (plugin) return "Install the plugin again, from a built package.";
+  const scope = JSON.stringify(handlers[0]?.handler).match(/--via\W+(team|user)/)?.[1];
+  return scope ? `Run \`ingrained init --${scope} --host ${host}\`.` : RUN_INIT;
+}
+
+function checkSource(project: Project, env: Environment, host: Host, source: HookSource, isTwin: boolean): Result[] {
+  const { file, handlers, plugin } = source;
+  const settings = SETTINGS[host];
+  const again = mendFor(host, source);
+  const missing = eventsOf(settings.dialect).filter((event) => !handlers.some((placed) => placed.event === event));
+  const harm = harmOf(host, handlers);
+  const results = [
+    missing.length
+      ? problem("installed", `${file} lacks the hooks for ${listSome(missing)}`, again)
+      : ok("installed", plugin ? `plugin ${plugin.id} ${plugin.version}, in ${file}` : `hooks in ${file}`),
+    ...(harm ? [problem("handlers", `the hooks in ${file} ${harm}`, again)] : []),
+  ];
+
+  const isUsers = plugin || file === settings.userHooks(hostHome(settings, project.home, env));
   if (!isUsers && !handlers.every((placed) => isFromInit(project, host, placed)))
-    return [installed, problem("self-test", `the commands in ${file} are not as init writes them here`, again)];
-  const failure = selfTest(handlers, source, env);
+    return [...results, problem("self-test", `the commands in ${file} are not as init writes them here`, again)];
+  if (isTwin) return results;
+  const failure = selfTest(source, settings.hookShell(), env);
   return [
-    installed,
+    ...results,
     failure
       ? problem("self-test", `self-test: ${failure}`, again)
       : ok("self-test", "self-test: every hook ran, and the guard held"),
   ];
 }
 
+function checkShell(host: Host, env: Environment): Result[] {
+  const shell = SETTINGS[host].hookShell();
+  const noise = startupOutput(shell, env);
+  const message = `a start file of ${shell} prints "${oneLine(noise, 60)}", so notices come late or not at all`;
+  return noise ? [note("shell", message, "Make it print in interactive shells only.")] : [];
+}
+
 function checkServer(project: Project, env: Environment, host: Host, sources: HookSource[]): Result {
   const settings = SETTINGS[host];
   const at = hostHome(settings, project.home, env);
-  const entries = [mainCheckout(project), undefined].map((checkout) => settings.server(at, [], checkout));
+  const entries = [mainCheckout(project), undefined].map((checkout) =>
+    settings.server(at, { command: "", args: [] }, checkout),
+  );
   try {
     const entry = entries.find(({ file, path }) => valueAt(readSettings(file), path));
     if (entry) return ok("server", `MCP server in ${entry.file}`);
@@ -119,8 +126,11 @@ export function checkHost(
   const unblocked = SETTINGS[host].stepLeft
     ? "the hooks are trusted and switched on"
     : "no setting switches the hooks off";
+  const definitions = sources.map(({ handlers }) => JSON.stringify(handlers.map(({ handler }) => handler)));
+  const isTwin = (index: number) => definitions.indexOf(definitions[index] ?? "") < index;
   return [
-    ...sources.flatMap((source) => checkSource(project, env, host, source)),
+    ...sources.flatMap((source, index) => checkSource(project, env, host, source, isTwin(index))),
+    ...checkShell(host, env),
     ...obstacles.map(({ message, mend, untrusted }) => problem(untrusted ? "trust" : "enabled", message, mend)),
     ...(obstacles.length ? [] : [ok("enabled", unblocked)]),
     ...checkPluginUpdates(sources, received, SETTINGS[host].stepLeft),

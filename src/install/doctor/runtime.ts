@@ -1,21 +1,18 @@
 import { spawnSync } from "node:child_process";
+import { directLaunch } from "../../hosts/launch.ts";
 import { SECOND } from "../../model/time.ts";
 import type { Environment, Project } from "../../store/project.ts";
-import { VERSION } from "../../store/runtime.ts";
+import { RUNTIME_ROOT, VERSION } from "../../store/runtime.ts";
 import { inspectRuntime, runtimeLink } from "../runtime.ts";
 import { note, ok, problem, type Result, RUN_INIT } from "./check.ts";
 
-const LEAST_NODE = 20;
-
-/** Hooks find Node on the PATH, and a version manager picks one by the folder. */
+/** Asks for a Node in the way that the hooks do. */
 export function checkNode({ root }: Project, env: Environment): Result {
-  const run = spawnSync("node", ["--version"], { cwd: root, env, encoding: "utf8", timeout: 10 * SECOND });
-  const mend = `Put Node ${LEAST_NODE} or later on the PATH that the host is started with.`;
-  if (run.status !== 0) return problem("node", "`node` cannot be started from the PATH", mend);
-  const version = run.stdout.trim();
-  return Number.parseInt(version.slice(1), 10) >= LEAST_NODE
-    ? ok("node", `Node ${version} is on the PATH`)
-    : problem("node", `the Node on the PATH is ${version}`, mend);
+  const { command, args } = directLaunch(RUNTIME_ROOT, ["--print", 'process.version + " in " + process.execPath']);
+  const run = spawnSync(command, args, { cwd: root, env, encoding: "utf8", timeout: 10 * SECOND });
+  return run.status === 0
+    ? ok("node", `the hooks run on Node ${run.stdout.trim()}`)
+    : problem("node", "the hooks find no Node 20 or later", "Install one, then run `ingrained init`.");
 }
 
 export function checkRuntime(project: Project): Result {

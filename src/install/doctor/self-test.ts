@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PlacedHandler } from "../../hosts/hook-table.ts";
 import { samplePayload } from "../../hosts/sample-payload.ts";
+import { valueAt } from "../../hosts/settings-file.ts";
 import type { HookSource } from "../../hosts/setup.ts";
 import { oneLine } from "../../model/text.ts";
 import { SECOND } from "../../model/time.ts";
@@ -25,35 +26,59 @@ function scratchProject(folder: string, env: Environment): Project {
   return project;
 }
 
-function failureOf({ event, handler }: PlacedHandler, project: Project, env: Environment): string | undefined {
-  const expand = (word: string) => word.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
+function runHandler({ event, handler }: PlacedHandler, shell: string, project: Project, env: Environment) {
+  const file = join(project.personal, "payload");
+  writeFileSync(file, samplePayload(event, SESSION, project.root, event === "PreToolUse" ? DESTRUCTIVE : "ls"));
+  // Node's pipes are sockets, on which bash would read ~/.bashrc. Under a host it does not.
+  const input = openSync(file, "r");
+  const expand = (text: string) => text.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
+  const line = (process.platform === "win32" && handler.commandWindows) || handler.command;
+  try {
+    return spawnSync(expand(line), handler.args?.map(expand) ?? [], {
+      shell: !handler.args && shell,
+      cwd: project.root,
+      env,
+      stdio: [input, "pipe", "pipe"],
+      encoding: "utf8",
+      timeout: 10 * SECOND,
+    });
+  } finally {
+    closeSync(input);
+  }
+}
+
+/** As for a host, the whole output must be the JSON. */
+function isRefusal(output: string): boolean {
+  try {
+    return /^(?:deny|ask)$/.test(String(valueAt(JSON.parse(output), ["hookSpecificOutput", "permissionDecision"])));
+  } catch {
+    return false;
+  }
+}
+
+function failureOf(placed: PlacedHandler, shell: string, project: Project, env: Environment): string | undefined {
+  const { event } = placed;
   const before = readJournal(project, SESSION).end;
-  const run = spawnSync(handler.command, handler.args?.map(expand) ?? [], {
-    shell: !handler.args,
-    cwd: project.root,
-    env,
-    input: samplePayload(event, SESSION, project.root, event === "PreToolUse" ? DESTRUCTIVE : "ls"),
-    encoding: "utf8",
-    timeout: 10 * SECOND,
-  });
-  if (run.status !== 0) {
-    const cause = run.stderr?.match(/^\w*Error.*/m)?.[0] ?? (run.stderr || run.error?.message) ?? `exit ${run.status}`;
+  const { status, stdout, stderr, error } = runHandler(placed, shell, project, env);
+  const blocks = status === 2 && stderr.includes("Ingrained");
+  if (status !== 0 && !blocks) {
+    const cause = stderr?.match(/^\w*Error.*/m)?.[0] ?? (stderr || error?.message) ?? `exit ${status}`;
     return `${event} failed: ${oneLine(cause, 200)}`;
   }
   if (readJournal(project, SESSION).end === before) return `${event} ran, but did nothing`;
-  if (event === "PreToolUse" && !/"permissionDecision":"(?:deny|ask)"/.test(run.stdout))
-    return `PreToolUse did not stop \`${DESTRUCTIVE}\``;
+  if (event === "PreToolUse" && !blocks && !isRefusal(stdout))
+    return `PreToolUse did not stop \`${DESTRUCTIVE}\`${stdout && `; it printed: ${oneLine(stdout, 80)}`}`;
   return undefined;
 }
 
-/** Runs each handler as the host would. Returns the first failure. */
-export function selfTest(handlers: PlacedHandler[], { plugin }: HookSource, userEnv: Environment): string | undefined {
+/** Runs each handler as the host would, in the host's `shell`. Returns the first failure. */
+export function selfTest({ handlers, plugin }: HookSource, shell: string, userEnv: Environment): string | undefined {
   const folder = mkdtempSync(join(tmpdir(), "ingrained-self-test-"));
   try {
     const project = scratchProject(folder, userEnv);
     const env = { ...userEnv, ...plugin?.env, CLAUDE_PROJECT_DIR: project.root, INGRAINED_OFF: undefined };
     for (const handler of handlers) {
-      const failure = failureOf(handler, project, env);
+      const failure = failureOf(handler, shell, project, env);
       if (failure) return failure;
     }
     return undefined;
