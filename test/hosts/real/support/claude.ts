@@ -39,7 +39,8 @@ export const claude: Driver = {
 
   commands: ({ prompt, resume, compact, args }) =>
     (compact ? ["/compact", prompt] : [prompt]).map((text) => [
-      ...["-p", text, "--output-format", "json", "--permission-mode", "manual"],
+      ...["-p", text, "--output-format", "json"],
+      ...(args.includes("--permission-mode") ? [] : ["--permission-mode", "manual"]),
       ...["--allowedTools", "Bash,Write,Edit,Read,Agent,Skill"],
       ...(resume ? ["--resume", resume] : []),
       ...args,

@@ -11,15 +11,19 @@ interface Launch {
   args: string[];
 }
 
-/** One host's command line and wire protocol. */
 /** The fields of either protocol's request that the drivers look at. */
 export interface RequestBody {
-  messages?: { role: string; content: { type: string; tool_use_id: string; content: unknown }[] }[];
+  messages?: {
+    role: string;
+    tool_call_id?: string;
+    content: { type: string; tool_use_id: string; content: unknown }[];
+  }[];
   tools?: unknown[];
   input?: { type?: string; call_id: string; output: unknown }[];
   client_metadata?: Record<string, string>;
 }
 
+/** One host's command line and wire protocol. */
 export interface Driver {
   env(url: string): Record<string, string>;
   /** The arguments of each process to run, in order. */
@@ -28,6 +32,8 @@ export interface Driver {
   read(body: RequestBody): { turn: boolean; told: unknown; results: [id: string, output: unknown][] };
   /** The server-sent events that give an answer. */
   events(answer: Answer, id: string, context: { cwd: string; request: string; compact?: boolean }): { type: string }[];
+  /** What closes the stream, if the protocol has such a line. */
+  lastLine?: string;
   /** What must follow a spawn for the parent to wait for its subagent. */
   afterSpawn: Answer[];
 }

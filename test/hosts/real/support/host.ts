@@ -22,15 +22,16 @@ import type { Host } from "../../../../src/model/event.ts";
 import { REPO, type Sandbox } from "../../../support/sandbox.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { ISOLATED, serveOnLoopback } from "./loopback.ts";
 import { scriptedModel } from "./model.ts";
-import { hostProgram } from "./programs.ts";
+import { hostProgram, type Program } from "./programs.ts";
 import type { Script } from "./steps.ts";
 
 export { HOSTS } from "../../../../src/model/event.ts";
 export * from "./steps.ts";
 
-const DRIVERS = { claude, codex };
+const DRIVERS = { claude, codex, copilot };
 const TIME_LIMIT_MS = 150_000;
 
 interface RunOptions {
@@ -47,9 +48,13 @@ interface RunOptions {
   env?: Record<string, string>;
   /** More arguments for the host. */
   args?: string[];
+  /** Another release than the pinned one. */
+  version?: string;
+  /** The user's shell in the user database, where Codex looks it up. Needs `ISOLATED`. */
+  loginShell?: string;
 }
 
-function environment(sandbox: Sandbox, host: Host, url: string) {
+function environment(sandbox: Sandbox, host: Program, url: string) {
   if (host === "codex") mkdirSync(sandbox.env.CODEX_HOME ?? sandbox.path("~/.codex"), { recursive: true });
   return { ...sandbox.env, ...DRIVERS[host].env(url) };
 }
@@ -62,7 +67,7 @@ export function hostCommand(sandbox: Sandbox, host: Host, ...args: string[]): st
 }
 
 /** Codex copies a plugin's whole folder, which in a checkout holds node_modules. */
-function packagedCopy(sandbox: Sandbox): string {
+export function packagedCopy(sandbox: Sandbox): string {
   const copy = join(sandbox.base, "package");
   for (const name of files.filter((entry) => existsSync(join(REPO, entry)) && !existsSync(join(copy, entry))))
     cpSync(join(REPO, name), join(copy, name), { recursive: true, filter: (path) => !path.endsWith(".cache") });
@@ -80,10 +85,17 @@ export function install(sandbox: Sandbox, host: Host, way: "init" | "plugin" = "
   }
 }
 
+/** The prefix for a program that is to see a user database of its own. */
+function withLoginShell(sandbox: Sandbox, shell?: string): string[] {
+  if (!shell) return [];
+  sandbox.write({ "~/passwd": `root:x:0:0::${sandbox.home}:${shell}\n` });
+  return ["unshare", "--mount", "sh", "-c", 'mount --bind "$HOME/passwd" /etc/passwd && exec "$@"', "sh"];
+}
+
 /** One prompt, to the end of its turn. Throws if the host fails without having been killed by a step. */
-export async function runHost(sandbox: Sandbox, host: Host, options: RunOptions = {}) {
+export async function runHost(sandbox: Sandbox, host: Program, options: RunOptions = {}) {
   const { prompt = "Go on.", steps = [], resume, compact, trustHooks = true, args = [] } = options;
-  const [driver, program, cwd] = [DRIVERS[host], hostProgram(host), sandbox.path(options.cwd ?? ".")];
+  const [driver, program, cwd] = [DRIVERS[host], hostProgram(host, options.version), sandbox.path(options.cwd ?? ".")];
   let child: ChildProcess | undefined;
   let killed = false;
   const kill = (signal: NodeJS.Signals) => {
@@ -95,7 +107,7 @@ export async function runHost(sandbox: Sandbox, host: Host, options: RunOptions 
   let output = "";
   try {
     for (const command of driver.commands({ url, prompt, resume, compact, trustHooks, args })) {
-      const [file = "", ...rest] = [...prefix, program, ...command];
+      const [file = "", ...rest] = [...prefix, ...withLoginShell(sandbox, options.loginShell), program, ...command];
       const running = spawn(file, rest, { cwd, env, stdio: ["ignore", "pipe", "pipe"], timeout: TIME_LIMIT_MS });
       child = running;
       const [stdout, stderr, [status]] = await Promise.all([

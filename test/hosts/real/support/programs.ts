@@ -3,7 +3,6 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import type { Host } from "../../../../src/model/event.ts";
 
 const CACHE = process.env.INGRAINED_HOST_CACHE ?? join(tmpdir(), "ingrained-host-cache");
 
@@ -11,7 +10,10 @@ const CACHE = process.env.INGRAINED_HOST_CACHE ?? join(tmpdir(), "ingrained-host
 const PINNED = {
   claude: { name: "@anthropic-ai/claude-code", version: "2.1.358", binary: "@anthropic-ai/claude-code-*/claude" },
   codex: { name: "@openai/codex", version: "0.177.4", binary: "@openai/codex-*/vendor/*/bin/codex" },
+  copilot: { name: "@github/copilot", version: "1.0.102", binary: "@github/copilot-*/copilot" },
 };
+
+export type Program = keyof typeof PINNED;
 
 /** Installs beside the cache and renames, so that of several racing processes one wins and none sees half a host. */
 function download(spec: string, folder: string) {
@@ -30,8 +32,8 @@ function download(spec: string, folder: string) {
 }
 
 /** The path of the pinned host, installed on first use. */
-export function hostProgram(host: Host): string {
-  const { name, version, binary } = PINNED[host];
+export function hostProgram(host: Program, version = PINNED[host].version): string {
+  const { name, binary } = PINNED[host];
   const folder = join(CACHE, `${host}-${version}`);
   if (!existsSync(folder)) download(`${name}@${version}`, folder);
   const [program] = globSync(binary, { cwd: join(folder, "node_modules"), absolute: true });
