@@ -13,6 +13,7 @@ const ours = hookCase(sandbox, "Ingrained, PreToolUse", "pre-tool-use", everyday
 const theirs = {
   ...ours,
   name: `${PEER} ${VERSION}`,
+  shell: false,
   args: [join(sandbox.base, "node_modules", ".bin", PEER), "hook", "--claude-code"],
 };
 compareWithEmptyNode("Everyday commands", sandbox, [ours, theirs], 100);

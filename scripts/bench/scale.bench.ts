@@ -12,18 +12,15 @@ usual.write({
   "../peak.cjs": 'process.on("exit", () => require("fs").writeSync(2, String(process.resourceUsage().maxRSS)));',
   "../none.cjs": "",
 });
-function peakMegabytes(args: string[], input?: string): number {
-  const { stderr } = spawnSync(process.execPath, ["-r", "../peak.cjs", ...args], {
-    cwd: usual.root,
-    env: usual.env,
-    input,
-  });
+function peakMegabytes(line: string, input?: string): number {
+  const env = { ...usual.env, NODE_OPTIONS: "-r ../peak.cjs" };
+  const { stderr } = spawnSync("sh", ["-c", line], { cwd: usual.root, env, input });
   return Number(stderr) / 1024;
 }
-const empty = peakMegabytes(["../none.cjs"]);
+const empty = peakMegabytes("node ../none.cjs");
 console.log("\nPeak memory over an empty Node script, at the usual sizes");
 for (const { name, args, input, settle } of turnCases(usual)) {
-  console.log(`${name.padEnd(46)}${(peakMegabytes(args, input?.(1)) - empty).toFixed(1).padStart(9)} MB`);
+  console.log(`${name.padEnd(46)}${(peakMegabytes(args.join(" "), input?.(1)) - empty).toFixed(1).padStart(9)} MB`);
   settle?.();
 }
 for (const sandbox of [usual, large]) sandbox.remove();
