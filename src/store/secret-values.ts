@@ -1,0 +1,112 @@
+// Patterns stand inside functions in the secret-* files, so that a hook which needs none of them builds none.
+
+/** How much a value looks like a secret. The less its name and place say, the more of this is asked for. */
+export const LOOKS = {
+  /** `$TOKEN`, `<your key>`, a path, `true` */
+  harmless: 0,
+  /** `swordfish` */
+  word: 1,
+  /** `hunter22` */
+  password: 2,
+  /** Hexadecimal, as commits and ids are too. */
+  hash: 3,
+  random: 4,
+} as const;
+
+export type Span = [start: number, end: number];
+
+/** Only this much of a value is judged, which keeps the time linear. */
+const JUDGED = 160;
+
+/** Whether it has a long stretch that does not read as words. */
+export function isRandom(value: string): boolean {
+  return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((run) => {
+    const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+    const words = pieces.filter((piece) => piece.length > 2 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{6}/i.test(piece));
+    const numbers = pieces.filter((piece) => piece < ":");
+    const letters = run.length - numbers.join("").length;
+    return (
+      letters > 1 && (numbers.length > 2 || words.join("").length < letters * 0.6 || pieces.length > run.length * 0.4)
+    );
+  });
+}
+
+/** A variable, a substitution, a template or a placeholder. */
+function standsForAnother(value: string, quote: string): boolean {
+  if (/^\$(?:[A-Z_][A-Z\d_]*(?![a-z\d])\b|[{(]|\d$|env:)/.test(value)) return true;
+  if (/^\$[a-z_]/i.test(value)) return quote !== "'" && !isRandom(value);
+  return /\[REDACTED|[$#]\{|\{\{|^(?:<.*>|\{[\w.[\]'"]*\}|%\(?\w+[%)]s?|%\w|\[[\w -]*\]|[\w-]*(?:\.{3}|…|\*{3})\W*|[\w-]*(?:x{4}|X{4})|\W*)$|^(?:your|YOUR)[_ -]|[_-](?:here|HERE)$|^<[a-z-]+ |\\[sSwdb][*+{]|\.[*+]|\[\^/.test(
+    value,
+  );
+}
+
+function isPlace(value: string): boolean {
+  return (
+    /^(?:\.\.?\/|~\/|[A-Z]:\\|(?:[a-z][a-z\d+]*:)?\/\/[\w-]+[.:/@]|[a-z-]+\.[a-z]{2,4}\/|arn:|\/(?:[a-z]{3,}|Users)\/|(?:[a-z_-]{3,}\/){2}|(?:env|file):)/.test(
+      value,
+    ) ||
+    (/^[\w@.*-]*\/[\w@./:*-]*$|^[\w@.-]+\.[a-z]{1,6}(?::\d+)*(?:-\d+)?$/.test(value) && !isRandom(value))
+  );
+}
+
+/** What stands where a secret could, in code, in settings and in talk about them. */
+function isCommonWord(value: string): boolean {
+  return /^(?:true|false|null|none|undefined|empty|required|optional|enabled|disabled|default|inherit|include|same-origin|omit|read|write|string|number|boolean|text|bytes|unknown|object|value|hidden|redacted|missing|invalid|expired|wrong|correct|password|secret|token|bearer|basic|flag|option|argument|instead|when|with|from|that|this|only|[a-z]?(?:sha|base|utf|aes|rsa|md|hs|rs|es|ed|oauth|argon|pbkdf|pkcs|int|uint|float|uuid|ipv|http|tls|[vx])-?\d[\d.]*(?:-?[a-z]{1,7})?|\W*\d+-?(?:[a-z]{1,2}|bits?|bytes?|char\w*|digits?|min\w*|hours?|days?)|\d+(?:[.:T-]\d+){2,}Z?)$/i.test(
+    value,
+  );
+}
+
+export function looksOf(value: string, quote = ""): number {
+  if (value.length < 4 || standsForAnother(value, quote) || isCommonWord(value) || isPlace(value))
+    return LOOKS.harmless;
+  if (/\s/.test(value))
+    return /^[A-Z][a-z]* .*[a-z]{3}/.test(value) && /pass|token|key|secret|\.$/i.test(value)
+      ? LOOKS.harmless
+      : LOOKS.word;
+  if (!/[a-z]/i.test(value) || value.length < 6) return LOOKS.word;
+  if (value.length >= 10 && isRandom(value)) return /^(?:0x)?[\da-f-]+$/i.test(value) ? LOOKS.hash : LOOKS.random;
+  const hasSymbol = /[!@#$%^&*+?]/.test(value);
+  if (hasSymbol && [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(value))) return LOOKS.random;
+  const hasDigit = /\d(?:[a-z]|[A-Z]?$)|^\d/.test(value) && !/^[A-Z]+[_-][A-Z\d_]+$/.test(value);
+  return hasDigit || /\w[!@#$%^&*]\w/.test(value) || isRandom(value) ? LOOKS.password : LOOKS.word;
+}
+
+/** Where a quoted value ends. In escaped JSON its quotes have backslashes, and a quote inside it has more. */
+function closingQuote(rest: string, opening: string): number {
+  const quote = opening.endsWith("“") ? "”" : opening;
+  let at = rest.indexOf(quote);
+  while (at > 0 && rest[at - 1] === "\\") at = rest.indexOf(quote, at + 1);
+  return at;
+}
+
+/** A bare value ends where the next thing starts: `&`, `;`, `,` and `)` can also be part of a password. */
+function bareLength(rest: string): number {
+  const end = rest.search(/[\s"'`“”，。]|\\+[nrt"'\s]|<\/|&&|\|\||[&;,](?:[\w.-]+=|[a-z]+\b(?![^\s;]))|$/);
+  let length = end;
+  while (length && ".,;:)]}|>".includes(rest.charAt(length - 1))) length--;
+  // A bracket that it opened itself is part of it.
+  return /^[[{<]/.test(rest) ? end : length;
+}
+
+/** `getToken(user)`, `config.db.password`, `tokens[0]`, `Option<String>` */
+function isCode(value: string): boolean {
+  return (
+    /^[!&*@:]?[A-Za-z_][\w-]*(?:[(<[]|=[^=]|(?:\??\.|::|->)[A-Za-z_])|^[([{=>|\\-]|^\d>/.test(value) &&
+    (!/\d/.test(value) || !isRandom(value) || /^[([{]["'\\]/.test(value))
+  );
+}
+
+/** The value that starts at `at`, without its quotes, if it looks enough like a secret. */
+export function secretAt(text: string, at: number, least: number, leastIfQuoted = least): Span | undefined {
+  const head = text.slice(at, at + JUDGED);
+  const [lead = "", opening = ""] = /^[$@bru]?(\\*(?:"""|["'`“]))/.exec(head) ?? [];
+  // This quote ends the string that the name was in.
+  if (lead && /^(?:[\s,;]|[)\]}+|.][\s,;)]|\+\w+[+,)]|$)/.test(head.slice(lead.length))) return undefined;
+  const start = at + lead.length;
+  const isQuoted = lead && closingQuote(head.slice(lead.length).replace(/\n.*/s, ""), opening) >= 0;
+  const lengthIn = (rest: string) => (isQuoted ? closingQuote(rest, opening) : bareLength(rest));
+  const value = text.slice(start, start + lengthIn(head.slice(lead.length)));
+  if (looksOf(value, opening.slice(-1)) < (isQuoted ? leastIfQuoted : least) || (!isQuoted && isCode(value)))
+    return undefined;
+  return [start, start + lengthIn(text.slice(start))];
+}
