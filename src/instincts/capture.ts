@@ -2,6 +2,7 @@ import type { Instinct } from "../model/instinct.ts";
 import type { Capture } from "../model/instinct-entries.ts";
 import { isAlways } from "./headline.ts";
 import { newInstinctId } from "./id.ts";
+import { withoutSecrets } from "./secrets.ts";
 import { compileWording } from "./wording/compile.ts";
 import type { Statement } from "./wording/read-prompt.ts";
 import { tagsOf } from "./wording/similarity.ts";
@@ -9,7 +10,8 @@ import { tagsOf } from "./wording/similarity.ts";
 /** What a rule's wording gives: its tags and, if it names a command, path or step, its check. */
 export function readWording(sentence: string): Pick<Capture, "tags" | "check" | "whole" | "replacement"> {
   const compiled = compileWording(sentence);
-  return { tags: tagsOf(sentence), check: compiled?.check, whole: compiled?.whole, replacement: compiled?.replacement };
+  const { check, whole, replacement } = compiled ?? {};
+  return { tags: tagsOf(sentence), ...withoutSecrets({ check, whole, replacement }) };
 }
 
 export function captureOf({ sentence, certainty, sessionOnly, wantsFile }: Statement, session: string): Capture {

@@ -3,6 +3,7 @@ import type { Problem } from "../model/problem.ts";
 import { readRange } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { instinctFiles } from "./files.ts";
+import { withoutSecrets } from "./secrets.ts";
 
 export interface InstinctFile {
   instincts: Instinct[];
@@ -10,9 +11,11 @@ export interface InstinctFile {
   damaged: (Problem & { text: string })[];
 }
 
+/** A record may be older than the patterns that know its secret, or written by hand. The next save stores it as read. */
 function parseLine(text: string): Instinct | undefined {
   try {
-    return Instinct.safeParse(JSON.parse(text)).data;
+    const { data } = Instinct.safeParse(JSON.parse(text));
+    return data && withoutSecrets(data);
   } catch {
     return undefined;
   }

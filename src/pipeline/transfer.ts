@@ -1,4 +1,5 @@
 import { withCheck } from "../instincts/capture.ts";
+import { withoutSecrets } from "../instincts/secrets.ts";
 import { Instinct } from "../model/instinct.ts";
 import { FileProblem, type Problem } from "../model/problem.ts";
 import { readText } from "../store/files.ts";
@@ -77,7 +78,7 @@ export async function importRecords(
     .map(({ record, line }) => {
       const result = validate(Instinct, record);
       if ("fault" in result) throw new FileProblem({ file, line, message: `${result.fault}; nothing was imported` });
-      return withPlainDates(result.value, { file, line });
+      return withPlainDates(withoutSecrets(result.value), { file, line });
     });
   const memory = await importMemory(
     workspace,

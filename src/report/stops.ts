@@ -1,6 +1,7 @@
 import type { Host } from "../model/event.ts";
 import { dayOf } from "../model/time.ts";
 import type { AuditRecord } from "../store/logs.ts";
+import { redact } from "../store/redact.ts";
 import { daysAgo, RECENT_DAYS } from "./activity.ts";
 import type { Sources } from "./sources.ts";
 
@@ -27,8 +28,8 @@ export function stopsOf({ audit }: Sources): Stop[] {
     .map(({ at, verdict, subject, reason, rules, host, session }) => ({
       at,
       verdict,
-      subject,
-      reason,
+      subject: redact(subject),
+      reason: reason && redact(reason),
       rules,
       host,
       session,

@@ -65,7 +65,8 @@ export function redactRecord<T>(record: T): T {
   found.delete(REDACTED);
   if (!found.size) return record;
   const telling = [...found].filter((secret) => looksOf(secret) >= LOOKS.password).slice(0, MOST_REMEMBERED);
-  const spellings = telling.flatMap((secret) => [secret, escapeRegExp(secret)]);
+  // A check may hold it as a pattern, and a tag in lower case.
+  const spellings = telling.flatMap((secret) => [secret, escapeRegExp(secret), secret.toLowerCase()]);
   return JSON.parse(redactedJson(record), (key, item) =>
     typeof item === "string" && !OWN_KEYS.has(key)
       ? spellings.reduce((text, secret) => text.replaceAll(secret, REDACTED), item)

@@ -9,6 +9,7 @@ import { UserError } from "../../model/problem.ts";
 import type { Check } from "../../model/rule.ts";
 import { readLines } from "../../store/json-lines.ts";
 import type { Project } from "../../store/project.ts";
+import { redactRecord } from "../../store/redact.ts";
 import { applyChange, trySave } from "../save/save.ts";
 import type { Workspace } from "../workspace.ts";
 import { cleanWording } from "./learn.ts";
@@ -24,7 +25,7 @@ export function evidenceReader(project: Project): (instinct: Instinct) => Eviden
   const { records } = readLines<Evidence & { id: string }>(instinctFiles(project).evidence);
   const archived = groupBy(records, ({ id }) => id);
   return ({ id, evidence }) => {
-    const older = archived.get(id)?.map(({ id: _, ...event }) => event) ?? [];
+    const older = archived.get(id)?.map(({ id: _, ...event }) => redactRecord(event)) ?? [];
     // A crash can leave an event archived twice.
     const distinct = new Map([...older, ...evidence].map((event) => [event.at + event.kind + event.detail, event]));
     return [...distinct.values()];
@@ -89,11 +90,8 @@ function enforcement({ lesson }: Instinct, check: Edit["check"], enforced: boole
   return { enforced, check: { ...check, action: enforced ? "stop" : "remind" } };
 }
 
-export function editInstinct(
-  workspace: Workspace,
-  instinct: Instinct,
-  { behavior, observation, check, enforced }: Edit,
-): Promise<Instinct> {
+export function editInstinct(workspace: Workspace, instinct: Instinct, edit: Edit): Promise<Instinct> {
+  const { behavior, observation, check, enforced } = redactRecord(edit);
   const change: InstinctChange = { review: null };
   if (observation !== undefined) change.observation = cleanWording(observation);
   if (behavior !== undefined) Object.assign(change, reworded(instinct, behavior));

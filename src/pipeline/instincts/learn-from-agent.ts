@@ -1,6 +1,7 @@
 import { readWording } from "../../instincts/capture.ts";
 import { findQuote, isNamedIn, reasonToDoubt } from "../../instincts/grounding.ts";
 import { newInstinctId } from "../../instincts/id.ts";
+import { withoutSecrets } from "../../instincts/secrets.ts";
 import { readPrompt, type Statement } from "../../instincts/wording/read-prompt.ts";
 import type { Instinct } from "../../model/instinct.ts";
 import type { Capture } from "../../model/instinct-entries.ts";
@@ -8,7 +9,6 @@ import { UserError } from "../../model/problem.ts";
 import type { Check } from "../../model/rule.ts";
 import { injectionRisk } from "../../skills/injection.ts";
 import { readJournal, sessionKey } from "../../store/journal.ts";
-import { redact } from "../../store/redact.ts";
 import { modeOf, type Workspace } from "../workspace.ts";
 import { cleanWording, storeCapture, type Teaching } from "./learn.ts";
 
@@ -22,7 +22,7 @@ interface Source {
 }
 
 function sourceOf(quote: string, prompts: readonly string[]): Source | undefined {
-  const found = findQuote(redact(quote), prompts);
+  const found = findQuote(quote, prompts);
   if (!found) return undefined;
   const statement = readPrompt(found.prompt).statements.find(({ sentence }) => found.sentence.includes(sentence));
   return { ...found, statement };
@@ -59,10 +59,11 @@ function readRule(
 /** The agent's reading of what the user said. Only the user makes rules, so without their words behind it, it is a candidate. */
 export async function learnFromAgent(
   workspace: Workspace,
-  teaching: Teaching & { quote: string },
+  given: Teaching & { quote: string },
   session: string | undefined,
 ): Promise<{ instinct?: Instinct; doubt?: string }> {
   if (workspace.config.learning.paused) throw new UserError("The user has paused learning, so nothing was stored.");
+  const teaching = withoutSecrets(given);
   const wording = {
     behavior: cleanWording(teaching.behavior),
     observation: cleanWording(teaching.observation || "Always"),

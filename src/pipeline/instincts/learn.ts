@@ -1,6 +1,7 @@
 import { readWording } from "../../instincts/capture.ts";
 import { isAlways } from "../../instincts/headline.ts";
 import { newInstinctId } from "../../instincts/id.ts";
+import { withoutSecrets } from "../../instincts/secrets.ts";
 import { readInstincts } from "../../instincts/store.ts";
 import type { Instinct } from "../../model/instinct.ts";
 import type { Capture } from "../../model/instinct-entries.ts";
@@ -42,8 +43,9 @@ export async function storeCapture(
 
 export function learnByHand(
   workspace: Workspace,
-  teaching: Teaching & Pick<Capture, "confidence" | "tags">,
+  given: Teaching & Pick<Capture, "confidence" | "tags">,
 ): Promise<Instinct | undefined> {
+  const teaching = withoutSecrets(given);
   const { check, confidence, tags = [] } = teaching;
   const behavior = cleanWording(teaching.behavior);
   const observation = cleanWording(teaching.observation || "Always");

@@ -14,10 +14,13 @@ export function statementsIn(
   mode: () => Mode,
 ): { statements: Statement[]; correction: boolean } {
   if (!config.instincts.enabled || config.learning.paused) return { statements: [], correction: false };
-  const { statements, correction } = readPrompt(prompt);
+  const asTyped = readPrompt(prompt);
+  // The whole prompt is redacted, since the end of a sentence can part a secret from its name. Few prompts need that.
+  const clean = asTyped.statements.length ? redact(prompt) : prompt;
+  const { statements, correction } = clean === prompt ? asTyped : readPrompt(clean);
   const kept = statements
     .filter(({ certainty }) => certainty === "plain" || mode() !== "autonomous")
     .filter(({ sentence }) => !APPROVAL.test(sentence))
     .slice(0, MOST_IN_A_PROMPT);
-  return { statements: kept.map((statement) => ({ ...statement, sentence: redact(statement.sentence) })), correction };
+  return { statements: kept, correction };
 }
