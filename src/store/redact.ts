@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../model/text.ts";
 import { addressPasswords, COMMAND_HINTS, commandSecrets, privateKeys, tokens } from "./secret-forms.ts";
-import { namedSecrets, STEMS } from "./secret-names.ts";
+import { NAME_HINTS, namedSecrets } from "./secret-names.ts";
 import { LOOKS, looksOf, type Span } from "./secret-values.ts";
 
 export const REDACTED = "[REDACTED]";
@@ -20,7 +20,7 @@ function secretsIn(text: string): Span[] {
     ...(holds("@") && (holds("://") || holds("@tcp(")) ? addressPasswords(text) : []),
     ...(/[\w-]{15}[A-Z\d]|[A-Z\d][\w+/-]{15}|[a-z]{20}/.test(text) ? tokens(text) : []),
     ...(COMMAND_HINTS.some(holds) ? commandSecrets(text) : []),
-    ...(STEMS.some(holds) ? namedSecrets(text) : []),
+    ...(NAME_HINTS.some(holds) ? namedSecrets(text) : []),
   ];
 }
 

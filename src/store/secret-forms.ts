@@ -8,12 +8,13 @@ const PREFIXES = [
   "(?:glsa|glc|fm[12][ar]?|fo1|ops|pnu|rdme|rubygems|tfp|sgp|sq[upa]|CLOJARS|dckr_pat|pscale_[a-z]+|sm_[aps]at|shippo|duffel)_",
   "(?:pypi|xai|pplx|tvly|nvapi|PMAK|AGE-SECRET-KEY|pul|sq0atp|sq0csp|p8e|dnkey|fio-u|HRKU|ico|s-s4t2..|NR(?:AK|II|JS))-",
   "(?:tk-us|xkeysib|bedrock-api-key|FLWSECK(?:_TEST)?)- (?:hv[sb]|dp\\.[ps]t|SG|dt0c01|\\w{14}\\.atlasv1|[ps]at|sl)\\. sha256~",
-  "ATATT3 ABSK AKCp cmVmd LTAI EZ[AT]K EAA[AMC] AQVN eyJ ZXlK \\d{8,10}:AA [\\w~.]{3}\\dQ~ pat\\w{14}\\.",
+  "ATATT3 ABSK AKCp cmVmd LTAI EZ[AT]K EAA[AMC] AQVN eyJ ZXlK \\d{8,10}:AA [\\w~.]{3}\\dQ~ pat\\w{14}\\. \\w{4,6}\\.acc[_-]",
 ];
 /** Tokens whose start alone says too little. */
 const SHAPES = [
-  "(?:AKIA|ASIA|ABIA|ACCA|A3T.)[A-Z\\d]{16} (?:SK|key-|dapi)[\\da-f]{32} [\\da-f]{32}-us\\d+ API-[A-Z\\d]{26}",
+  "(?:AKIA|ASIA|ABIA|ACCA|A3T.)[A-Z\\d]{16} (?:SK|key-|dapi)[\\da-fA-F]{32} [\\da-f]{32}-us\\d+ API-[A-Z\\d]{26}",
   "A3-[A-Z\\d]{6}-[A-Z\\d-]{29,30} v1\\.0-[\\da-f]{24}-[\\da-f]+ \\w{36}_mmk access-(?:sandbox|development|production)-[\\da-f-]{36}",
+  "4b1d(?=\\w{0,37}[G-Z])\\w{38} s\\.(?=\\w{0,23}\\d)[A-Za-z\\d]{24}\\b \\d{15,16}[|%][\\w-]{27,} FLWSECK_TEST-\\w{12}\\b",
   "(?:hooks\\.slack\\.com/[a-z]+|discord(?:app)?\\.com/api/webhooks|webhook\\.office\\.com/webhookb2)/[\\w/@+-]{20,}",
 ];
 
@@ -24,15 +25,19 @@ const token = lazy(() => {
   return new RegExp(`${start}(?:${anyOf(SHAPES)}|(?:${anyOf(PREFIXES)})(?=([\\w+/=.~-]{16,60})))`, "g");
 });
 
+/** `sk-learn-contrib-lightning` and `secret_files/a1b2c3d4.txt` only start like tokens. */
+function isTokenBody(body: string): boolean {
+  return /^[\w-]{0,24}[A-Za-z\d]{20}/.test(body) || isRandom(body.replace(/^[a-z_.-]+\/.*|[\W_]/g, ""));
+}
+
 export function tokens(text: string): Span[] {
   const found: Span[] = [];
-  const [pattern, rest] = [token(), /[\w+=~-]*(?:[./][\w+=~-]{5,}|\/+(?=\w*[A-Z]))?/y];
-  pattern.lastIndex = 0;
+  const [pattern, rest] = [token(), /[\w+/=.~-]*(?<!\.)/y];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [, body] = match;
-    if (body && !/^[\w-]{0,24}[A-Za-z\d]{20}/.test(body) && !isRandom(body.replace(/\/[a-z_-]{3,}[/.].*/, "")))
-      continue;
-    if (body) for (rest.lastIndex = pattern.lastIndex; rest.exec(text)?.[0]; ) pattern.lastIndex = rest.lastIndex;
+    if (body && !isTokenBody(body)) continue;
+    rest.lastIndex = pattern.lastIndex;
+    if (body && rest.test(text)) pattern.lastIndex = rest.lastIndex;
     found.push([match.index, pattern.lastIndex]);
   }
   return found;
@@ -66,15 +71,16 @@ const COMMANDS: [programs: string, lead: string][] = [
   ["ldapsearch|ldapadd|ldapmodify", "\\s-w +"],
   ["smbclient", "\\s-U *[^\\s%]{1,80}%"],
   ["htpasswd", "\\s-\\w{0,4}b\\w{0,4} +(?:\\S{1,200} +){1,2}(?=\\S{1,200} *(?:$|[\\n|;&>]))"],
+  ["vault login", "(?<=login) +"],
   ["openssl", "\\s(?:-k +|pass:)"],
-  ["secret set", "\\s(?:-b|--body)[ =]+"],
+  ["secret set", "\\s(?:-b|--body|--value)(?!-)[ =]*"],
   ["identified|IDENTIFIED", "\\s(?:by|BY)\\s+(?=\\\\?['\"]|\\w{0,40}\\d)"],
 ];
 /** What reads a secret from its input. */
-const READERS = "password-stdin|with-token|secret (?:set|put|create)|sudo -S|passwd| login";
+const READERS = "password-stdin|with-token|secret (?:set|put|create)|env add|sudo -S|passwd| login";
 
 export const COMMAND_HINTS =
-  "curl |http |https |xh |mysql|mariadb|7z |unrar|pass|login|mongo|redis-cli|sqlcmd|bcp |zip |mosquitto|ldap|smbclient|openssl|secret |identified|with-token|sudo -s".split(
+  "curl |http |https |xh |mysql|mariadb|7z |unrar|pass|login|mongo|redis-cli|sqlcmd|bcp |zip |mosquitto|ldap|smbclient|openssl|secret |env add|identified|with-token|sudo -s".split(
     "|",
   );
 
@@ -90,6 +96,7 @@ export function commandSecrets(text: string): Span[] {
     leads.push(
       String.raw`\b(?:echo|printf) +(?:-n +|["']?%s(?:\\n)?["']? +)?(?=(?:"[^"\n]{1,300}"|'[^'\n]{1,300}'|[^\s|]{1,300})[\s\\]{0,40}\|[\s\\]{0,40}\b(?!grep|rg)${REST}(?:${READERS})\b)`,
       String.raw`(?:${READERS})\b${REST}<<(?:< *|-? ?["']?\w{1,40}["']?\n)`,
+      String.raw`<<-? ?["']?\w{1,40}["']? *\|${REST}(?:${READERS})\b.{0,200}\n`,
     );
   return leads.flatMap((lead) => {
     const pattern = new RegExp(lead, "g");

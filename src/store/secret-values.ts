@@ -1,3 +1,5 @@
+import { lazy } from "../model/lazy.ts";
+
 // Patterns stand inside functions in the secret-* files, so that a hook which needs none of them builds none.
 
 /** How much a value looks like a secret. The less its name and place say, the more of this is asked for. */
@@ -15,6 +17,8 @@ export const LOOKS = {
 
 export type Span = [start: number, end: number];
 
+export const wordSet = (words: string) => lazy(() => new Set<string | undefined>(words.split(/\s+/)));
+
 /** Only this much of a value is judged, which keeps the time linear. */
 const JUDGED = 160;
 
@@ -31,34 +35,42 @@ export function isRandom(value: string): boolean {
   });
 }
 
-/** A variable, a substitution, a template or a placeholder. */
+/** A variable, a substitution, a template, a placeholder or a search pattern. */
 function standsForAnother(value: string, quote: string): boolean {
   if (/^\$(?:[A-Z_][A-Z\d_]*(?![a-z\d])\b|[{(]|\d$|env:)/.test(value)) return true;
+  if (quote === "`" && value.includes(" ")) return true;
   if (/^\$[a-z_]/i.test(value)) return quote !== "'" && !isRandom(value);
-  return /\[REDACTED|[$#]\{|\{\{|^(?:<.*>|\{[\w.[\]'"]*\}|%\(?\w+[%)]s?|%\w|\[[\w -]*\]|[\w-]*(?:\.{3}|…|\*{3})\W*|[\w-]*(?:x{4}|X{4})|\W*)$|^(?:your|YOUR)[_ -]|[_-](?:here|HERE)$|^<[a-z-]+ |\\[sSwdb][*+{]|\.[*+]|\[\^/.test(
-    value,
-  );
+  const template = /\[REDACTED|[$#]\{|\{\{|^(?:<.*>|\{[\w.[\]'"]*\}|%\(?\w+[%)]s?|\[[\w -]*\])$/;
+  const placeholder = /^(?:[\w-]*(?:\.{3}|…|\*{3}|xxxx))?\W*$|^your[_ -]|[_-]here$|^<[a-z-]+ /i;
+  const pattern = /\\[sSwdb][*+{]|\.[*+]\W*$|\[\^/;
+  return [template, placeholder, pattern].some((kind) => kind.test(value));
 }
 
+/** A path, a file or an address. */
 function isPlace(value: string): boolean {
-  return (
-    /^(?:\.\.?\/|~\/|[A-Z]:\\|(?:[a-z][a-z\d+]*:)?\/\/[\w-]+[.:/@]|[a-z-]+\.[a-z]{2,4}\/|arn:|\/(?:[a-z]{3,}|Users)\/|(?:[a-z_-]{3,}\/){2}|(?:env|file):)/.test(
-      value,
-    ) ||
-    (/^[\w@.*-]*\/[\w@./:*-]*$|^[\w@.-]+\.[a-z]{1,6}(?::\d+)*(?:-\d+)?$/.test(value) && !isRandom(value))
-  );
+  const path = /^(?:\.\.?\/|~\/|[A-Z]:\\|\/(?:[a-z]{3,}|Users)\/|(?:[a-z_-]{3,}\/){2})/;
+  const address = /^(?:(?:[a-z][a-z\d+]*:)?\/\/[\w-]+[.:/@]|[a-z-]+\.[a-z]{2,4}\/|(?:arn|env|file):)/;
+  const likeOne = /^[\w@.*-]*\/[\w@./:*-]*$|^[\w@.-]+\.[a-z]{1,6}(?::\d+)*(?:-\d+)?$/;
+  return path.test(value) || address.test(value) || (likeOne.test(value) && !isRandom(value));
 }
 
 /** What stands where a secret could, in code, in settings and in talk about them. */
-function isCommonWord(value: string): boolean {
-  return /^(?:true|false|null|none|undefined|empty|required|optional|enabled|disabled|default|inherit|include|same-origin|omit|read|write|string|number|boolean|text|bytes|unknown|object|value|hidden|redacted|missing|invalid|expired|wrong|correct|password|secret|token|bearer|basic|flag|option|argument|instead|when|with|from|that|this|only|[a-z]?(?:sha|base|utf|aes|rsa|md|hs|rs|es|ed|oauth|argon|pbkdf|pkcs|int|uint|float|uuid|ipv|http|tls|[vx])-?\d[\d.]*(?:-?[a-z]{1,7})?|\W*\d+-?(?:[a-z]{1,2}|bits?|bytes?|char\w*|digits?|min\w*|hours?|days?)|\d+(?:[.:T-]\d+){2,}Z?)$/i.test(
-    value,
-  );
+const COMMON_WORDS = wordSet(`true false null none undefined empty required optional enabled disabled default inherit
+  include same-origin omit read write string number boolean text bytes unknown object value hidden redacted missing
+  invalid expired wrong correct password secret token bearer basic flag option argument instead when with from that`);
+
+/** `base64`, `v1.2`, `32-byte`, `2027-01-04` */
+function isTechnical(value: string): boolean {
+  const standard =
+    /^(?:sha|base|utf|aes|rsa|[hre]s|ed|oauth|argon|pbkdf|u?int|uuid|tls|[vx])-?\d[\d.]*(?:-?[a-z]{1,7})?$/i;
+  const amount = /^\W*\d+-?(?:[a-z]{1,2}|bits?|bytes?|char[a-z]*|digits?|min[a-z]*|hours?|days?)$/i;
+  return standard.test(value) || amount.test(value) || /^\d+(?:[.:T-]\d+){2,}Z?$/.test(value);
 }
 
 export function looksOf(value: string, quote = ""): number {
-  if (value.length < 4 || standsForAnother(value, quote) || isCommonWord(value) || isPlace(value))
-    return LOOKS.harmless;
+  if (value.length < 4 || COMMON_WORDS().has(value.toLowerCase())) return LOOKS.harmless;
+  if (standsForAnother(value, quote) || isTechnical(value) || isPlace(value)) return LOOKS.harmless;
+  // Several words are a message, such as "Password is required", or else a passphrase.
   if (/\s/.test(value))
     return /^[A-Z][a-z]* .*[a-z]{3}/.test(value) && /pass|token|key|secret|\.$/i.test(value)
       ? LOOKS.harmless
@@ -81,7 +93,7 @@ function closingQuote(rest: string, opening: string): number {
 
 /** A bare value ends where the next thing starts: `&`, `;`, `,` and `)` can also be part of a password. */
 function bareLength(rest: string): number {
-  const end = rest.search(/[\s"'`“”，。]|\\+[nrt"'\s]|<\/|&&|\|\||[&;,](?:[\w.-]+=|[a-z]+\b(?![^\s;]))|$/);
+  const end = rest.search(/[\s"'`“”，。]|\\+[nrt"'\s]|<\/|\]\]>|&&|\|\||[&;,](?:[\w.-]+=|[a-z]+\b(?![^\s;]))|$/);
   let length = end;
   while (length && ".,;:)]}|>".includes(rest.charAt(length - 1))) length--;
   // A bracket that it opened itself is part of it.
@@ -92,14 +104,14 @@ function bareLength(rest: string): number {
 function isCode(value: string): boolean {
   return (
     /^[!&*@:]?[A-Za-z_][\w-]*(?:[(<[]|=[^=]|(?:\??\.|::|->)[A-Za-z_])|^[([{=>|\\-]|^\d>/.test(value) &&
-    (!/\d/.test(value) || !isRandom(value) || /^[([{]["'\\]/.test(value))
+    (!/\d/.test(value) || looksOf(value) < LOOKS.hash || /^[([{]["'\\]/.test(value))
   );
 }
 
 /** The value that starts at `at`, without its quotes, if it looks enough like a secret. */
 export function secretAt(text: string, at: number, least: number, leastIfQuoted = least): Span | undefined {
   const head = text.slice(at, at + JUDGED);
-  const [lead = "", opening = ""] = /^[$@bru]?(\\*(?:"""|["'`“]))/.exec(head) ?? [];
+  const [lead = "", opening = ""] = /^[$@bruNE]?('\\'{2}|&quot;|\\*(?:"""|["'`“]))/.exec(head) ?? [];
   // This quote ends the string that the name was in.
   if (lead && /^(?:[\s,;]|[)\]}+|.][\s,;)]|\+\w+[+,)]|$)/.test(head.slice(lead.length))) return undefined;
   const start = at + lead.length;

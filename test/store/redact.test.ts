@@ -66,6 +66,14 @@ the password for the staging admin is §
 I changed the admin password to §.
 curl -H "Authorization: Bearer §"
 curl -H 'X-Api-Key: §'
+cat <<EOF | docker login -u me --password-stdin⏎§⏎EOF
+psql -c 'ALTER ROLE app PASSWORD '\''§'\'''
+{&quot;password&quot;:&quot;§&quot;}
+<db:Password><![CDATA[§]]></db:Password>
+ENV['SECRET_KEY_BASE'] ||= '§'
+- **API key** (staging): §
+Here is the new API key:⏎⏎§
+The staging credentials are admin / §
 machine example.com login me password §
 `);
 
@@ -127,6 +135,10 @@ docker run -u 1000:1000 -p 80:80 app
 postgres://app:$PASSWORD@db/app
 cache_key: 4376cdc37a5f0e2b9d8c7b6a5f4e3d2c1b0a9f8e
 password\s*=\s*["'][^"']+
+connect(user=db_user, password=db_password)
+TOKEN=´cat ~/.token´
+kubectl get secret db-creds-v2 -o yaml
+if (token === "function") return;
 pip install sk-learn-contrib-lightning2
 `),
 ])("ordinary text keeps its meaning: %s", (text) => {
