@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../model/text.ts";
-import { addressPasswords, COMMAND_HINTS, commandSecrets, privateKeys, tokens } from "./secret-forms.ts";
+import { addressPasswords, COMMAND_HINTS, commandSecrets, mayHoldToken, privateKeys, tokens } from "./secret-forms.ts";
 import { NAME_HINTS, namedSecrets } from "./secret-names.ts";
 import { LOOKS, looksOf, type Span } from "./secret-values.ts";
 
@@ -18,7 +18,7 @@ function secretsIn(text: string): Span[] {
   return [
     ...(holds("private key") ? privateKeys(text) : []),
     ...(holds("@") && (holds("://") || holds("@tcp(")) ? addressPasswords(text) : []),
-    ...(/[\w-]{15}[A-Z\d]|[A-Z\d][\w+/-]{15}|[a-z]{20}/.test(text) ? tokens(text) : []),
+    ...(mayHoldToken(text) ? tokens(text) : []),
     ...(COMMAND_HINTS.some(holds) ? commandSecrets(text) : []),
     ...(NAME_HINTS.some(holds) ? namedSecrets(text) : []),
   ];
@@ -45,10 +45,15 @@ export function redact(text: string): string {
 }
 
 /** Keys whose values Ingrained or the host made up, which the hot path need not search. */
-const OWN_KEYS = new Set(["type", "id", "hook", "digest", "session"]);
+const OWN_KEYS = new Set(["type", "id", "hook", "digest", "session", "at", "occasion"]);
 
 export function redactedJson(value: unknown): string {
   return JSON.stringify(value, (key, item) => (typeof item === "string" && !OWN_KEYS.has(key) ? redact(item) : item));
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return Object.entries(value ?? {}).flatMap(([key, item]) => (OWN_KEYS.has(key) ? [] : textsIn(item)));
 }
 
 /**
@@ -56,12 +61,9 @@ export function redactedJson(value: unknown): string {
  * without its name, as in the arguments of a check. Returns the same object when there is nothing to take out.
  */
 export function redactRecord<T>(record: T): T {
-  const found = new Set<string>();
-  JSON.stringify(record, (key, item) => {
-    if (typeof item === "string" && !OWN_KEYS.has(key))
-      for (const span of secretsIn(item)) found.add(item.slice(...span));
-    return item;
-  });
+  const found = new Set(
+    [...new Set(textsIn(record))].flatMap((text) => secretsIn(text).map((span) => text.slice(...span))),
+  );
   found.delete(REDACTED);
   if (!found.size) return record;
   const telling = [...found].filter((secret) => looksOf(secret) >= LOOKS.password).slice(0, MOST_REMEMBERED);

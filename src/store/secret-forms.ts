@@ -27,7 +27,17 @@ const token = lazy(() => {
 
 /** `sk-learn-contrib-lightning` and `secret_files/a1b2c3d4.txt` only start like tokens. */
 function isTokenBody(body: string): boolean {
-  return /^[\w-]{0,24}[A-Za-z\d]{20}/.test(body) || isRandom(body.replace(/^[a-z_.-]+\/.*|[\W_]/g, ""));
+  return (
+    /^[\w-]{0,24}[A-Za-z\d]{20}|^\d+-\w|^[^/]*[a-z][A-Z]{2}/.test(body) ||
+    isRandom(body.replace(/^[a-z_.-]+\/.*|[\W_]/g, ""))
+  );
+}
+
+/** Long names and commit hashes are common, and the pattern for tokens is slow to build. */
+export function mayHoldToken(text: string): boolean {
+  const isOdd = (run: string) =>
+    !/^[\da-f-]{1,64}$/.test(run) && /\d.*\d|\d[a-z]|[A-Z][a-z]?[A-Z][a-z\d]|[a-z][A-Z]{2}|[A-Za-z\d]{20}/.test(run);
+  return text.match(/[\w-]{16,}/g)?.some(isOdd) ?? false;
 }
 
 export function tokens(text: string): Span[] {
@@ -56,7 +66,7 @@ export function privateKeys(text: string): Span[] {
 export function addressPasswords(text: string): Span[] {
   return spansOf(
     text,
-    /(:\/\/[^\s/:]{0,100}:(?![$<{]|\d+[/?"',]|\*+@)|:\/\/(?=\w{20,}@)|:(?=[^\s:$]{1,80}@tcp\())[^\s"]{1,300}?(?=@[^@\s"]{0,300}(?:[\s/"]|$))/g,
+    /(:\/\/[^\s/:]{0,100}:(?!\$[\w{(]|[<{][\w{ -]{1,40}[>}]|\d+[/?"',]|\*+@)|:\/\/(?=\w{20,}@)|:(?=[^\s:$]{1,80}@tcp\())[^\s"]{1,300}?(?=@[^@\s"]{0,300}(?:[\s/"]|$))/g,
   );
 }
 

@@ -7,6 +7,9 @@ export const NAME_HINTS =
     " ",
   );
 
+/** How far from a telling name a random word is taken for its value, whatever stands between them. */
+const NEAR = { before: 40, after: 100 };
+
 /** Before "key", these make it a secret. */
 const SECRET_KEY = wordSet("api access secret private account master signing encryption license");
 /** Before a telling word, these make it something else: `sort_key`, `max_token`, `--no-password`. */
@@ -52,10 +55,13 @@ function leastFor(name: string): number | undefined {
   return undefined;
 }
 
-/** What may stand between a name and its value, and how the value must then look: bare, and in quotes. */
+/**
+ * What may stand between a name and its value, and how the value must then look: bare, and in quotes.
+ * They read lower case, since a pattern that ignores case takes far longer to build.
+ */
 const links = lazy((): [link: RegExp, bare: number, quoted: number][] => {
   const { word, password, hash } = LOOKS;
-  const link = (parts: TemplateStringsArray, ...pieces: string[]) => new RegExp(String.raw(parts, ...pieces), "iy");
+  const link = (parts: TemplateStringsArray, ...pieces: string[]) => new RegExp(String.raw(parts, ...pieces), "y");
   const quote = String.raw`(?:\\{0,7}["'\x60]|&quot;)`;
   const gap = String.raw`(?:[ \t]|\\\r?\n){1,40}`;
   const close = String.raw`${quote}?[\])*]{0,2}`;
@@ -70,7 +76,7 @@ const links = lazy((): [link: RegExp, bare: number, quoted: number][] => {
   const noCommit = String.raw`(?![\da-f]{7,12}\b)`;
   return [
     // NAME=value but not f(name=variable), ${NAME:-value}, <name>value</name>
-    [link`=(?![=>])(?<!(?:\(|,\s)\s{0,40}\w{1,60}=)|:-|%3D|${close}>(?:<!\[CDATA\[|(?=[^<\n]{1,160}</))`, word, word],
+    [link`=(?![=>])(?<!(?:\(|,\s)\s{0,40}\w{1,60}=)|:-|%3d|${close}>(?:<!\[cdata\[|(?=[^<\n]{1,160}</))`, word, word],
     // A line of YAML or INI. Elsewhere a bare word after a colon is a variable, a type or prose.
     [link`(?<=${setting}) ?[:=] (?=[a-z\d-]{4,80}(?:$|${lineEnd}))`, word, word],
     // Authorization: Basic value
@@ -78,7 +84,7 @@ const links = lazy((): [link: RegExp, bare: number, quoted: number][] => {
     [link`${close}(?:${type})?${sign}`, password, word],
     // --name value, and in SQL: WITH PASSWORD 'value'
     [link`(?<=(?:^|\s)--?[\w-]{1,60})${gap}(?![a-z]{3,20}(?:ly|ed|ing)\s)`, word, word],
-    [link`(?<=(?:with|encrypted|login|(?:user|role) \S{1,60})\s{1,40}password)\s{1,40}(?=E?${quote})`, word, word],
+    [link`(?<=(?:with|encrypted|login|(?:user|role) \S{1,60})\s{1,40}password)\s{1,40}(?=e?${quote})`, word, word],
     // The value on the next line, in a call, next in a list, as a default, compared, or in a table
     [link`${close} ?[:=](?: [|>][+-]?)? ?${lineEnd}\s{0,40}(?:- )?(?![\w-]{1,60}:\s)`, password, password],
     [link`${close}(?:${sign}(?:new )?[\w.:[\]-]{0,40})?[([ ](?=${quote})`, password, password],
@@ -94,17 +100,25 @@ const links = lazy((): [link: RegExp, bare: number, quoted: number][] => {
   ];
 });
 
-function valueAfter(text: string, at: number, least: number): Span | undefined {
+/** A word with a digit, a symbol or odd capitals in it. Nothing else can look like more than a word. */
+const holdsOddWord = (text: string) =>
+  /[A-Za-z][\d_-]*\d|\d[A-Za-z]|\w[!@#$%^&*+?]\w|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]/.test(text);
+
+/** The links are slow to build, and most mentions of a name, as in `grep token src`, are followed by no value. */
+function valueAfter(text: string, lower: string, [start, at]: Span, least: number): Span | undefined {
+  const after = text.slice(at, at + NEAR.after);
+  const mayBeOdd = holdsOddWord(after);
+  const isGiven =
+    text[start] === "-" || /^(?:\W{0,9}|&quot;| string )[=:>%\uFF1A]|^\s+E?\\*['"]| <-/.test(after.slice(0, 50));
+  if (!mayBeOdd && !isGiven) return undefined;
   for (const [link, bare, quoted] of links()) {
+    if (!mayBeOdd && quoted > LOOKS.word) continue;
     link.lastIndex = at;
-    const span = link.test(text) && secretAt(text, link.lastIndex, Math.max(least, bare), Math.max(least, quoted));
+    const span = link.test(lower) && secretAt(text, link.lastIndex, Math.max(least, bare), Math.max(least, quoted));
     if (span) return span;
   }
   return undefined;
 }
-
-/** How far from a telling name a random word is taken for its value, whatever stands between them. */
-const NEAR = { before: 40, after: 100 };
 
 function randomWordsNear(text: string, names: readonly Span[]): Span[] {
   const found: Span[] = [];
@@ -116,7 +130,8 @@ function randomWordsNear(text: string, names: readonly Span[]): Span[] {
     const offset = Math.max(0, from - 1);
     done = end + NEAR.after;
     for (const { index, 0: word } of text.slice(offset, done + 8).matchAll(words)) {
-      const span = offset + index >= from && /\d/.test(word) && secretAt(text, offset + index, LOOKS.random);
+      const span =
+        offset + index >= from && /\d/.test(word) && holdsOddWord(word) && secretAt(text, offset + index, LOOKS.random);
       if (span) found.push(span);
     }
   }
@@ -127,15 +142,17 @@ function randomWordsNear(text: string, names: readonly Span[]): Span[] {
 export function namedSecrets(text: string): Span[] {
   const found: Span[] = [];
   const clear: Span[] = [];
-  const names = /(?:(?:api|access|secret|private|license) (?=key))?[\w-]+/gi;
-  for (let match = names.exec(text); match; match = names.exec(text)) {
-    const [name] = match;
+  // Only this letter grows in lower case, which would shift every place after it.
+  const lower = text.replaceAll("İ", "I").toLowerCase();
+  const names = /(?:(?:api|access|secret|private|license) (?=key))?[\w-]+/g;
+  for (let match = names.exec(lower); match; match = names.exec(lower)) {
     const end = names.lastIndex;
-    const withSign = text.slice(match.index, end + 1).toLowerCase();
+    const name = text.slice(match.index, end);
+    const withSign = lower.slice(match.index, end + 1);
     const least = name.length <= 80 && NAME_HINTS.some((hint) => withSign.includes(hint)) && leastFor(name);
     // Test runners print "PASS: TestLogin2".
     if (!least || (name === "PASS" && text[end] !== "=")) continue;
-    const span = valueAfter(text, end, least);
+    const span = valueAfter(text, lower, [match.index, end], least);
     if (span) {
       found.push(span);
       names.lastIndex = span[1];

@@ -26,12 +26,13 @@ const JUDGED = 160;
 export function isRandom(value: string): boolean {
   return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((run) => {
     const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-    const words = pieces.filter((piece) => piece.length > 2 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{6}/i.test(piece));
-    const numbers = pieces.filter((piece) => piece < ":");
-    const letters = run.length - numbers.join("").length;
-    return (
-      letters > 1 && (numbers.length > 2 || words.join("").length < letters * 0.6 || pieces.length > run.length * 0.4)
+    const letters = pieces.filter((piece) => !/\d/.test(piece));
+    const words = letters.filter(
+      (piece) => piece.length > 2 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{6}/i.test(piece),
     );
+    if (letters.join("").length < 2) return false;
+    const oddPieces = pieces.length - words.length;
+    return oddPieces > 3 || /\d[a-z]+\d+[a-z]/.test(run) || words.join("").length < letters.join("").length * 0.6;
   });
 }
 
@@ -78,7 +79,8 @@ export function looksOf(value: string, quote = ""): number {
   if (!/[a-z]/i.test(value) || value.length < 6) return LOOKS.word;
   if (value.length >= 10 && isRandom(value)) return /^(?:0x)?[\da-f-]+$/i.test(value) ? LOOKS.hash : LOOKS.random;
   const hasSymbol = /[!@#$%^&*+?]/.test(value);
-  if (hasSymbol && [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(value))) return LOOKS.random;
+  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  if (hasSymbol && isMixed && (/\d/.test(value) || isRandom(value.replace(/\W/g, "")))) return LOOKS.random;
   const hasDigit = /\d(?:[a-z]|[A-Z]?$)|^\d/.test(value) && !/^[A-Z]+[_-][A-Z\d_]+$/.test(value);
   return hasDigit || /\w[!@#$%^&*]\w/.test(value) || isRandom(value) ? LOOKS.password : LOOKS.word;
 }
@@ -104,7 +106,7 @@ function bareLength(rest: string): number {
 function isCode(value: string): boolean {
   return (
     /^[!&*@:]?[A-Za-z_][\w-]*(?:[(<[]|=[^=]|(?:\??\.|::|->)[A-Za-z_])|^[([{=>|\\-]|^\d>/.test(value) &&
-    (!/\d/.test(value) || looksOf(value) < LOOKS.hash || /^[([{]["'\\]/.test(value))
+    (!/[\d@#%^]/.test(value) || looksOf(value) < LOOKS.hash || /^[([{]["'\\]/.test(value))
   );
 }
 
@@ -113,12 +115,12 @@ export function secretAt(text: string, at: number, least: number, leastIfQuoted 
   const head = text.slice(at, at + JUDGED);
   const [lead = "", opening = ""] = /^[$@bruNE]?('\\'{2}|&quot;|\\*(?:"""|["'`“]))/.exec(head) ?? [];
   // This quote ends the string that the name was in.
-  if (lead && /^(?:[\s,;]|[)\]}+|.][\s,;)]|\+\w+[+,)]|$)/.test(head.slice(lead.length))) return undefined;
+  if (lead && /^(?:\s|[,;)\]}+|.][\s,;)"']|\+\w+[+,)]|$)/.test(head.slice(lead.length))) return undefined;
   const start = at + lead.length;
   const isQuoted = lead && closingQuote(head.slice(lead.length).replace(/\n.*/s, ""), opening) >= 0;
   const lengthIn = (rest: string) => (isQuoted ? closingQuote(rest, opening) : bareLength(rest));
   const value = text.slice(start, start + lengthIn(head.slice(lead.length)));
-  if (looksOf(value, opening.slice(-1)) < (isQuoted ? leastIfQuoted : least) || (!isQuoted && isCode(value)))
-    return undefined;
+  if (!isQuoted && isCode(value)) return undefined;
+  if (looksOf(value, opening.slice(-1)) < (isQuoted ? leastIfQuoted : least)) return undefined;
   return [start, start + lengthIn(text.slice(start))];
 }
