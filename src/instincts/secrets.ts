@@ -7,6 +7,7 @@ type Checked = Pick<Instinct, "check" | "replacement" | "whole" | "enforced">;
 export function withoutSecrets<T extends Checked>(record: T): T {
   const clean = redactRecord(record);
   const { check, replacement } = clean;
-  if (!JSON.stringify([check?.when, check?.unless, replacement]).includes(REDACTED.slice(1, -1))) return clean;
+  // In a pattern its last bracket may be escaped.
+  if (!JSON.stringify([check?.when, check?.unless, replacement]).includes(REDACTED.slice(0, -1))) return clean;
   return { ...clean, check: undefined, replacement: undefined, whole: false, enforced: undefined };
 }

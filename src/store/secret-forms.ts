@@ -75,7 +75,7 @@ const COMMANDS: [programs: string, lead: string][] = [
   ["curl|http|https|xh", `\\s(?:-[a-zA-Z]{0,4}u|-[Ua]|--(?:proxy-)?user|--auth)[ =]*["']?[^\\s:]{0,80}:(?!//)`],
   ["mysql|mysqldump|mysqladmin|mariadb|7z|unrar", "\\s-p"],
   ["sshpass", "(?<=sshpass) +-p *"],
-  ["login|mongo|mongosh|mongodump|mongorestore", "\\s-p +"],
+  ["docker login|podman login|az login|oc login|registry login|mongo|mongosh|mongodump|mongorestore", "\\s-p +"],
   ["redis-cli", "\\s(?:-a|AUTH|auth) +"],
   ["sqlcmd|bcp|zip|unzip|mosquitto_pub|mosquitto_sub", "\\s-P +"],
   ["ldapsearch|ldapadd|ldapmodify", "\\s-w +"],
@@ -84,7 +84,7 @@ const COMMANDS: [programs: string, lead: string][] = [
   ["vault login", "(?<=login) +"],
   ["openssl", "\\s(?:-k +|pass:)"],
   ["secret set", "\\s(?:-b|--body|--value)(?!-)[ =]*"],
-  ["identified|IDENTIFIED", "\\s(?:by|BY)\\s+(?=\\\\?['\"]|\\w{0,40}\\d)"],
+  ["identified|IDENTIFIED", "\\s(?:BY\\s+|by\\s+(?=\\\\?'))(?!RANDOM|PASSWORD)"],
 ];
 /** What reads a secret from its input. */
 const READERS = "password-stdin|with-token|secret (?:set|put|create)|env add|sudo -S|passwd| login";

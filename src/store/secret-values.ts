@@ -60,12 +60,12 @@ const COMMON_WORDS = wordSet(`true false null none undefined empty required opti
   include same-origin omit read write string number boolean text bytes unknown object value hidden redacted missing
   invalid expired wrong correct password secret token bearer basic flag option argument instead when with from that`);
 
-/** `base64`, `v1.2`, `32-byte`, `2027-01-04` */
+/** `base64`, `v1.2`, `32-byte`, `2027-01-04`, `80:80` */
 function isTechnical(value: string): boolean {
   const standard =
     /^(?:sha|base|utf|aes|rsa|[hre]s|ed|oauth|argon|pbkdf|u?int|uuid|tls|[vx])-?\d[\d.]*(?:-?[a-z]{1,7})?$/i;
   const amount = /^\W*\d+-?(?:[a-z]{1,2}|bits?|bytes?|char[a-z]*|digits?|min[a-z]*|hours?|days?)$/i;
-  return standard.test(value) || amount.test(value) || /^\d+(?:[.:T-]\d+){2,}Z?$/.test(value);
+  return standard.test(value) || amount.test(value) || /^\d+(?:[.:T-]\d+)+Z?$/.test(value);
 }
 
 export function looksOf(value: string, quote = ""): number {

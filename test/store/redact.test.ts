@@ -139,6 +139,9 @@ connect(user=db_user, password=db_password)
 TOKEN=´cat ~/.token´
 kubectl get secret db-creds-v2 -o yaml
 if (token === "function") return;
+docker run --name mongo -p 27017:27017 mongo
+add the login page and run mkdir -p build
+the bug identified by "Sam Smith" last week
 pip install sk-learn-contrib-lightning2
 `),
 ])("ordinary text keeps its meaning: %s", (text) => {
