@@ -19,3 +19,6 @@ export function ago(at: number | string, now: number | string): string {
   if (age < 60 * MINUTE) return `${Math.floor(age / MINUTE)} min ago`;
   return age < 2 * DAY ? `${Math.floor(age / (60 * MINUTE))} h ago` : `${Math.floor(age / DAY)} days ago`;
 }
+
+/** A clock that nobody sets. `performance.now()` would load a module on each call of a hook. */
+export const steadyMs = () => process.uptime() * SECOND;

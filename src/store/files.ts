@@ -3,7 +3,6 @@ import {
   constants,
   existsSync,
   fstatSync,
-  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -16,8 +15,10 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { codeOf, FileProblem, messageOf, UserError } from "../model/problem.ts";
+import { markOver, newOwner, renewLocks } from "./owner.ts";
+import { giveBack } from "./root.ts";
 
 const OWNER_ONLY = 0o600;
 const MAX_TEXT_BYTES = 8 * 1024 * 1024;
@@ -46,6 +47,7 @@ export function listFolder(folder: string): string[] {
 }
 
 export function removeFile(path: string): void {
+  renewLocks();
   ifPresent(() => unlinkSync(path));
 }
 
@@ -96,9 +98,10 @@ export function privateFolder(folder: string): string {
   const real = ifPresent(() => realpathSync.native(folder));
   if (real === undefined) {
     // A project that was deleted under a running hook must not come back as an empty shell.
-    if (!/ingrained$/.test(folder) || statOf(dirname(folder))) privateFolder(dirname(folder));
+    if (!/ingrained(?:-\w+)?$/.test(folder) || statOf(dirname(folder))) privateFolder(dirname(folder));
     try {
       mkdirSync(folder, { mode: 0o700 });
+      giveBack(folder);
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
     }
@@ -111,22 +114,21 @@ export function privateFolder(folder: string): string {
   return folder;
 }
 
-/** For a file that nobody reads until it is whole. `flush` is for content that could not be rebuilt after a power cut. */
-export function writeAfresh(file: string, content: string | Buffer, { flush = false } = {}): void {
+/**
+ * Replaces a state file in one step. `flush` is for content that could not be rebuilt after a power cut.
+ * Under a lock the draft lies in the lock. Whoever takes that over has to remove it, so the rename of a former holder fails.
+ */
+export function writePrivate(file: string, content: string | Buffer, { flush = false } = {}): void {
   privateFolder(dirname(file));
-  // What a killed process left is removed, not written through: it could be a link.
-  if (lstatSync(file, { throwIfNoEntry: false })) unlinkSync(file);
-  writeFileSync(file, content, { mode: OWNER_ONLY, flag: "wx", flush });
-}
-
-/** Replaces a state file in one step. */
-export function writePrivate(file: string, content: string | Buffer, options?: { flush?: boolean }): void {
-  const draft = `${file}.${process.pid}.tmp`;
+  const mark = markOver(file);
+  const draft = mark ? `${mark}.${basename(file)}` : `${file}.${newOwner()}.tmp`;
   try {
-    writeAfresh(draft, content, options);
+    writeFileSync(draft, content, { mode: OWNER_ONLY, flag: "wx", flush });
+    giveBack(draft);
+    renewLocks();
     renameSync(draft, file);
   } catch (error) {
-    removeFile(draft);
+    ifPresent(() => unlinkSync(draft));
     throw error;
   }
 }
@@ -141,7 +143,9 @@ export interface Appender {
 export function withAppender<T>(file: string, work: (appender: Appender) => T): T {
   privateFolder(dirname(file));
   const { O_RDWR, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = constants;
+  const isNew = !existsSync(file);
   const descriptor = openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, OWNER_ONLY);
+  if (isNew) giveBack(file);
   try {
     return work({
       append: (text) => writeFileSync(descriptor, text),
@@ -168,6 +172,7 @@ export function createOnce(file: string, content = ""): boolean {
   privateFolder(dirname(file));
   try {
     writeFileSync(file, content, { mode: OWNER_ONLY, flag: "wx" });
+    giveBack(file);
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;

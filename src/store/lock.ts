@@ -1,16 +1,23 @@
-import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../model/problem.ts";
-import { listFolder, privateFolder, removeFile } from "./files.ts";
-import { isAtWork, newOwner } from "./owner.ts";
+import { SECOND, steadyMs } from "../model/time.ts";
+import { createOnce, listFolder, privateFolder, statOf } from "./files.ts";
+import { heldMarks, isAtWork, isElsewhere, newOwner } from "./owner.ts";
+import { giveBack } from "./root.ts";
 
 const POLL_MS = 4;
+/** A holder in another container or machine cannot be seen, so it counts as dead once it has written nothing for this long. */
+const LONGEST_SILENCE = 4 * SECOND;
+const MOST_TRIES = 3;
 
 class LockBusy extends UserError {}
 
-/** Removing named owners, then the folder only if empty, cannot take a lock from whoever got it next. */
-function release(lock: string, owners: readonly string[]): void {
-  for (const owner of owners) removeFile(join(lock, owner));
+/** Removing named owners with their drafts, then the folder only if empty, cannot take a lock from whoever got it next. */
+function release(lock: string, goes: (owner: string) => boolean): void {
+  // A mark sorts before its drafts, and must go first: see `writePrivate`.
+  for (const name of listFolder(lock).sort())
+    if (goes(name.replace(/\..*/, ""))) rmSync(join(lock, name), { force: true });
   try {
     rmdirSync(lock);
   } catch {
@@ -18,43 +25,59 @@ function release(lock: string, owners: readonly string[]): void {
   }
 }
 
-function tryAcquire(lock: string, offer: string): boolean {
+function isGone(lock: string, owner: string): boolean {
+  if (!isElsewhere(owner)) return !isAtWork(owner);
+  return Math.abs(Date.now() - (statOf(join(lock, owner))?.ctimeMs ?? 0)) > LONGEST_SILENCE;
+}
+
+/** Returns the owner's name if it now holds the lock. Each try has a new one, so that its mark is fresh. */
+function tryAcquire(lock: string): string | undefined {
+  const owner = newOwner();
+  const offer = `${lock}.${owner}.tmp`;
   try {
+    createOnce(join(offer, owner));
     renameSync(offer, lock);
-    return true;
+    return owner;
   } catch (error) {
+    rmSync(offer, { recursive: true, force: true });
     if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "")) throw error;
   }
-  release(
-    lock,
-    listFolder(lock).filter((owner) => !isAtWork(owner)),
-  );
-  return false;
+  release(lock, (holder) => isGone(lock, holder));
+  return undefined;
+}
+
+async function acquire(lock: string, waitMs: number): Promise<string> {
+  const deadline = steadyMs() + waitMs;
+  for (let tries = 0; ; tries++) {
+    const owner = tryAcquire(lock);
+    if (owner) return owner;
+    // The first try may only have cleared a dead holder away.
+    if (tries && steadyMs() > deadline)
+      throw new LockBusy(`Another Ingrained process holds ${lock}.`, "Try again in a moment.");
+    await new Promise((resume) => setTimeout(resume, POLL_MS));
+  }
 }
 
 /**
- * The lock is a folder that names its owner's process. Hooks get killed, and a lock that goes stale by
- * time alone would hold up the next one for seconds.
+ * The lock is a folder that names its owner's process. Hooks get killed, and a lock that goes stale by time alone would
+ * hold up the next one for seconds. A holder that has lost its lock can write no more, and starts again as after a kill.
  */
 export async function withLock<T>(lock: string, waitMs: number, work: () => T | Promise<T>): Promise<T> {
-  privateFolder(dirname(lock));
-  const owner = newOwner();
-  const offer = `${lock}.${owner}.tmp`;
-  mkdirSync(offer, { mode: 0o700 });
-  try {
-    writeFileSync(join(offer, owner), "", { mode: 0o600 });
-    for (let waited = 0; !tryAcquire(lock, offer); waited += POLL_MS) {
-      if (waited > waitMs) throw new LockBusy(`Another Ingrained process holds ${lock}.`, "Try again in a moment.");
-      await new Promise((resume) => setTimeout(resume, POLL_MS));
+  const folder = privateFolder(dirname(lock));
+  const held = heldMarks();
+  for (let tries = 1; ; tries++) {
+    const owner = await acquire(lock, waitMs);
+    const mark = join(lock, owner);
+    held.unshift(mark);
+    try {
+      return await work();
+    } catch (error) {
+      if (existsSync(mark) || tries === MOST_TRIES) throw error;
+    } finally {
+      held.splice(held.indexOf(mark), 1);
+      release(lock, (holder) => holder === owner);
+      giveBack(folder, { deep: true });
     }
-  } catch (error) {
-    rmSync(offer, { recursive: true, force: true });
-    throw error;
-  }
-  try {
-    return await work();
-  } finally {
-    release(lock, [owner]);
   }
 }
 

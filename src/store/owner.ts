@@ -1,11 +1,37 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { codeOf } from "../model/problem.ts";
+import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { lazy } from "../model/lazy.ts";
+import { codeOf, UserError } from "../model/problem.ts";
+import { fingerprint } from "../model/text.ts";
 import { MINUTE } from "../model/time.ts";
-import { listFolder } from "./files.ts";
+import { isWithin } from "./paths.ts";
 
-/** Only matters when a dead owner's process id has been given to another program. */
+/** For an owner that cannot be seen from here, or whose process id has been given to another program. */
 const LONGEST_WORK = 10 * MINUTE;
+/** In /proc/PID/stat, counted from after the program's name. */
+const START_FIELD = 19;
+
+function orNothing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A process id means something only on one machine, and there only in one pid namespace. */
+const here = lazy(() =>
+  fingerprint(
+    [
+      orNothing(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1")),
+      orNothing(() => readlinkSync("/proc/self/ns/pid")),
+      // A new namespace may get an old one's number. Its first process tells them apart, unless /proc is another's.
+      orNothing(() => readFileSync("/proc/1/stat", "latin1").replace(/.*\) /s, "").split(" ")[START_FIELD]),
+      orNothing(() => readlinkSync("/proc/self") !== String(process.pid) && readlinkSync("/proc/self")),
+      orNothing(() => statSync("/").birthtimeMs),
+    ].join(),
+  ),
+);
 
 export function isAlive(pid: number): boolean {
   try {
@@ -15,13 +41,18 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** Names a piece of work by its process and its start. The time is the machine's steady clock, which nobody sets. */
+/** Names a piece of work: its process, its start by the steady clock that nobody sets, where it runs, and the time. */
 export function newOwner(): string {
-  return `${process.pid}-${process.hrtime.bigint()}`;
+  return [process.pid, process.hrtime.bigint(), here(), Date.now()].join("-");
+}
+
+export function isElsewhere(owner: string): boolean {
+  return (owner.split("-")[2] ?? here()) !== here();
 }
 
 export function isAtWork(owner: string): boolean {
-  const [pid, since] = owner.split("-").map(Number);
+  const [pid, since, , at] = owner.split("-").map(Number);
+  if (isElsewhere(owner)) return Math.abs(Date.now() - Number(at)) < LONGEST_WORK;
   const ms = (Number(process.hrtime.bigint()) - Number(since)) / 1e6;
   // A start that lies ahead was before the machine's last boot.
   return ms >= 0 && ms < LONGEST_WORK && isAlive(Number(pid));
@@ -29,8 +60,33 @@ export function isAtWork(owner: string): boolean {
 
 /** Removes the drafts that killed processes have left in a state folder. */
 export function removeDrafts(folder: string): void {
-  for (const name of listFolder(folder)) {
-    const pid = name.match(/(?:^|\.)(\d+)(?:-\w+)?\.tmp/)?.[1];
-    if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { recursive: true, force: true });
+  for (const name of orNothing(() => readdirSync(folder)) ?? []) {
+    const [, owner = "", pid] = name.match(/(?:^|\.)((\d+)(?:-\w+)*)\.tmp/) ?? [];
+    if (pid && !(isElsewhere(owner) ? isAtWork(owner) : isAlive(Number(pid))))
+      rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+/** This process's marks in the locks that it holds, the latest first. It is global because each bundle has its own modules. */
+export function heldMarks(): string[] {
+  const shared = globalThis as { ingrainedLocks?: string[] };
+  shared.ingrainedLocks ??= [];
+  return shared.ingrainedLocks;
+}
+
+/** The mark in the lock that guards a file. A lock guards the folder that it lies in. */
+export function markOver(file: string): string | undefined {
+  return heldMarks().find((mark) => isWithin(dirname(dirname(mark)), file));
+}
+
+/** Shows other containers that this process still works, and throws if one of them has taken a lock from it. */
+export function renewLocks(): void {
+  for (const mark of heldMarks()) {
+    try {
+      utimesSync(mark, new Date(), new Date());
+    } catch (error) {
+      if (codeOf(error) === "ENOENT")
+        throw new UserError(`Another Ingrained process took over ${dirname(mark)}.`, "Try again.");
+    }
   }
 }

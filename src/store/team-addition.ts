@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { readText } from "./files.ts";
 import type { Project } from "./project.ts";
+import { writeAsOwner } from "./root.ts";
 import { confine } from "./team-file.ts";
 
 /** `file` is from the project's root. `kept` is a file that differs from ours, and so was left alone. */
@@ -16,7 +16,6 @@ export function addTeamFile(project: Project, file: string, text: string): TeamF
   const real = confine(project, join(project.root, file));
   const present = readText(real);
   if (present !== undefined) return { file, action: present.replaceAll("\r\n", "\n") === text ? "unchanged" : "kept" };
-  mkdirSync(dirname(real), { recursive: true });
-  writeFileAtomic.sync(real, text);
+  writeAsOwner(real, () => writeFileAtomic.sync(real, text));
   return { file, action: "created" };
 }

@@ -1,7 +1,8 @@
 import { renameSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { setAsideDamaged } from "./damaged.ts";
-import { ifPresent, readJson, removeFile, writeAfresh, writePrivate } from "./files.ts";
+import { ifPresent, readJson, removeFile, writePrivate } from "./files.ts";
+import { renewLocks } from "./owner.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";
 
@@ -27,6 +28,7 @@ export function finishCommit(project: Project): void {
   const names = readManifest(project);
   if (!names) return;
   for (const file of names.map((name) => join(project.personal, name))) {
+    renewLocks();
     if (isWithin(project.personal, realPath(dirname(file)))) ifPresent(() => renameSync(`${file}.staged`, file));
   }
   removeFile(manifestOf(project));
@@ -35,7 +37,7 @@ export function finishCommit(project: Project): void {
 /** Replaces several state files as one: after a crash either none has changed, or `finishCommit` changes the rest. */
 export function commitFiles(project: Project, drafts: ReadonlyMap<string, Draft>): void {
   if (drafts.size === 0) return;
-  for (const [file, { content, flush }] of drafts) writeAfresh(`${file}.staged`, content, { flush });
+  for (const [file, { content, flush }] of drafts) writePrivate(`${file}.staged`, content, { flush });
   writePrivate(manifestOf(project), JSON.stringify([...drafts.keys()].map((file) => relative(project.personal, file))));
   finishCommit(project);
 }

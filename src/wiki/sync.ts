@@ -1,10 +1,11 @@
-import { mkdirSync, renameSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { renameSync } from "node:fs";
+import { join, posix } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { type Problem, UserError } from "../model/problem.ts";
 import { removeFile, statOf } from "../store/files.ts";
 import { realPath } from "../store/paths.ts";
 import { projectPath } from "../store/project.ts";
+import { writeAsOwner } from "../store/root.ts";
 import { type Drift, findDrift, loadPages, pageFile } from "./plan.ts";
 import { ARCHITECTURE, INDEX } from "./render.ts";
 import type { Wiki } from "./wiki.ts";
@@ -44,13 +45,11 @@ function mend(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["chang
   const change = { page: projectPath(wiki.project, file), action };
   if (options.dryRun) return change;
   if (drift.state !== "orphaned") {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, drift.text, { fsync: false });
+    writeAsOwner(file, () => writeFileAtomic.sync(file, drift.text, { fsync: false }));
   } else if (action === "removed") removeFile(file);
   else if (action === "archived") {
     const target = freeArchiveFile(wiki, drift.path);
-    mkdirSync(dirname(target), { recursive: true });
-    renameSync(file, target);
+    writeAsOwner(target, () => renameSync(file, target));
   }
   return change;
 }

@@ -10,6 +10,7 @@ import { isReportPage, renderPage } from "../../report/page/page.ts";
 import { reportOf } from "../../report/report.ts";
 import { readRange, statOf, writePrivate } from "../../store/files.ts";
 import { prepareState } from "../../store/format.ts";
+import { giveBack } from "../../store/root.ts";
 import { plain, print, warn } from "../terminal.ts";
 import { viewedWorkspace } from "../workspace.ts";
 
@@ -23,6 +24,7 @@ function writeTo(file: string, page: string): void {
   if (existing && !(existing.isFile() && isReportPage(readRange(file, 0, 500).toString())))
     throw new UserError(`${file} exists, and is not a report.`, "Name another file.");
   writeFileAtomic.sync(file, page, { mode: 0o600 });
+  giveBack(file);
 }
 
 async function openInBrowser(file: string): Promise<void> {

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { stringify } from "yaml";
 import { slugOf } from "../../instincts/headline.ts";
 import { UserError } from "../../model/problem.ts";
@@ -9,14 +9,14 @@ import { teamRulesFolder } from "../../rules/team-folder.ts";
 import { statOf } from "../../store/files.ts";
 import { type Project, projectPath } from "../../store/project.ts";
 import { redact } from "../../store/redact.ts";
+import { writeAsOwner } from "../../store/root.ts";
 import { confine } from "../../store/team-file.ts";
 
 /** Never replaces a file. Returns its path from the project's root. */
 export function writeRuleFile(project: Project, name: string, content: string): string {
   const file = confine(project, join(teamRulesFolder(project), `${name}.yaml`));
   if (statOf(file)) throw new UserError(`${file} exists already.`, "Edit that file to change the rule.");
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content, { flag: "wx" });
+  writeAsOwner(file, () => writeFileSync(file, content, { flag: "wx" }));
   return projectPath(project, file);
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, lstatSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { projectSkillFolder } from "../../hosts/skill-conventions.ts";
 import { HOSTS, type Host } from "../../model/event.ts";
@@ -8,6 +8,7 @@ import { requireSkill } from "../../skills/catalog/require-skill.ts";
 import { statOf } from "../../store/files.ts";
 import { realPath } from "../../store/paths.ts";
 import { projectPath } from "../../store/project.ts";
+import { writeAsOwner } from "../../store/root.ts";
 import { confine } from "../../store/team-file.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -29,13 +30,14 @@ export async function addSkill(workspace: Workspace, name: string, host = hostIn
   const target = confine(project, folder);
   // The hosts skip hidden folders, so an interrupted copy is never taken for a skill.
   const draft = join(dirname(target), ".ingrained-copy");
-  mkdirSync(dirname(target), { recursive: true });
-  rmSync(draft, { recursive: true, force: true });
-  cpSync(realPath(dirname(skill.path)), draft, {
-    recursive: true,
-    verbatimSymlinks: true,
-    filter: (path) => basename(path) !== ".git",
+  writeAsOwner(target, () => {
+    rmSync(draft, { recursive: true, force: true });
+    cpSync(realPath(dirname(skill.path)), draft, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => basename(path) !== ".git",
+    });
+    renameSync(draft, target);
   });
-  renameSync(draft, target);
   return shown;
 }
