@@ -65,8 +65,6 @@ export function parseMemory(source: string): MemoryDocument {
   };
   const lines = visibleLines(source);
   let above: Heading[] = [];
-  if (source.includes("\r") && !source.includes("\n"))
-    document.problems.push({ line: 1, message: "its lines end in a bare CR; save it with LF or CRLF" });
 
   function untag(text: string, at: number) {
     const read = readTags(text);

@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { withLf } from "../model/line-ends.ts";
 import { FileProblem, type Problem } from "../model/problem.ts";
 import { type TeamRule, TeamRuleFile, TeamRuleIndex } from "../model/team-rule.ts";
 import { statOf } from "../store/files.ts";
@@ -41,7 +42,7 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
         title: title ?? name ?? id,
         priority,
         scope,
-        text: body.replaceAll("\r\n", "\n").trim(),
+        text: withLf(body).trim(),
         file,
         document,
         check,

@@ -1,12 +1,13 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { isMap, type Node, parseDocument } from "yaml";
 import { ConfigFile } from "../model/config-schema.ts";
-import { withLineEndsOf } from "../model/line-ends.ts";
+import { withLf, withLineEndsOf } from "../model/line-ends.ts";
 import { configFiles } from "../store/config.ts";
 import { readText } from "../store/files.ts";
 import { type Project, projectPath } from "../store/project.ts";
+import { writeAsOwner } from "../store/root.ts";
 import { RUNTIME_ROOT } from "../store/runtime.ts";
 import { addTeamFile, type TeamFileChange } from "../store/team-addition.ts";
 import { confine } from "../store/team-file.ts";
@@ -31,9 +32,8 @@ export function enableWiki(project: Project): TeamFileChange {
   const [file, path] = [confine(project, given), projectPath(project, given)];
   const text = readText(file);
   if (parseYaml(path, text ?? "", ConfigFile).wiki?.enabled) return { file: path, action: "unchanged" };
-  const enabled = withWikiEnabled(text?.replaceAll("\r\n", "\n") ?? "");
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, withLineEndsOf(text ?? "", enabled));
+  const enabled = withWikiEnabled(withLf(text ?? ""));
+  writeAsOwner(file, () => writeFileAtomic.sync(file, withLineEndsOf(text ?? "", enabled)));
   return { file: path, action: text === undefined ? "created" : "updated" };
 }
 

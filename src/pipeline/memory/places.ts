@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { HOST_MEMORY } from "../../hosts/memory.ts";
 import { HOSTS, type Host } from "../../model/event.ts";
+import { withoutBareCr } from "../../model/line-ends.ts";
 import { MEMORY_SCOPES, type MemoryScope } from "../../model/memory-entries.ts";
 import { FileProblem } from "../../model/problem.ts";
 import { stampOf } from "../../store/cache.ts";
@@ -49,7 +50,8 @@ export function writablePath(path: string): string {
 }
 
 export function readMemory(project: Project, path: string): string {
-  return refuseConflict(path, (statOf(path) && readText(readablePath(project, path), { keepBom: true })) ?? "");
+  const text = statOf(path) && readText(readablePath(project, path), { keepBom: true });
+  return refuseConflict(path, withoutBareCr(text ?? ""));
 }
 
 export function shownPath({ root, home }: Project, path: string): string {

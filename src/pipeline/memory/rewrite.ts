@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, type Stats } from "node:fs";
+import { keepingBareCr } from "../../model/line-ends.ts";
 import { FileProblem } from "../../model/problem.ts";
 import { stampOf } from "../../store/cache.ts";
 import { refuseConflict } from "../../store/conflict.ts";
@@ -25,7 +26,7 @@ function readReplaced(descriptor: number, { mtimeMs }: Stats): string {
 function tryRewrite(file: string, change: Change, newMode: number, flush: boolean): Change | undefined {
   const [stamp, stats] = [stampOf(file), statOf(file)];
   const before = readText(file, { keepBom: true }) ?? "";
-  const after = change(refuseConflict(file, before));
+  const after = change(before);
   if (after === before) return undefined;
   const draft = draftOf(file);
   // Opening it for writing also respects a file that was made read-only.
@@ -49,7 +50,7 @@ function tryRewrite(file: string, change: Change, newMode: number, flush: boolea
  * is run again on their version whenever they have saved meanwhile. Call it under the save lock.
  */
 export function rewriteFile(file: string, change: Change, newMode: number): void {
-  let left: Change | undefined = change;
+  let left: Change | undefined = (source) => keepingBareCr(source, (text) => change(refuseConflict(file, text)));
   for (let tries = 0; left; tries++) {
     if (tries === MOST_TRIES) throw new FileProblem({ file, message: "keeps changing, so it was left as it is" });
     // Waiting for the disk each time would let a steady writer always come between.
