@@ -6,6 +6,7 @@ import { type Act, keyOfAct, type Rule, type Situation } from "../rules/rule.ts"
 import type { Analysis } from "../shell/analyse.ts";
 import { fileEffects } from "../shell/file-effects.ts";
 import { readGit } from "../shell/git.ts";
+import { TOO_SLOW } from "../shell/scope.ts";
 import { isIn } from "../shell/word-list.ts";
 import type { Assessment } from "./assessment.ts";
 import type { GuardContext } from "./context.ts";
@@ -66,11 +67,13 @@ export function unreadable(text: string, cause: string): Finding[] {
   return onWholeLine(text, { verdict: "ask", rule: "unreadable", reason, advice: "Write it as simpler commands" });
 }
 
+export function tooLarge(text: string, cause: string): Finding[] {
+  const reason = `it cannot be judged, because ${cause}`;
+  return onWholeLine(text, { verdict: "deny", rule: "too-large", reason, advice: "Split it up" });
+}
+
 function wholeLineFindings(text: string, { unparsed, forkBomb, refusal }: Analysis): Finding[] {
-  if (refusal) {
-    const reason = `it cannot be judged, because ${refusal}`;
-    return onWholeLine(text, { verdict: "deny", rule: "too-large", reason, advice: "Split it up" });
-  }
+  if (refusal) return tooLarge(text, refusal);
   if (forkBomb) {
     const reason = "it would start processes until the machine hangs";
     return onWholeLine(text, { verdict: "deny", rule: "fork-bomb", reason });
@@ -97,24 +100,38 @@ function mayLose(command: SimpleCommand): boolean {
   return fileEffects(command).length > 0 || (git !== undefined && !isIn(GIT_KEEPS_ALL, git.subcommand));
 }
 
-/** Most lines can lose nothing, and are spared setting up the code that weighs losses. */
-async function weigh(commands: readonly SimpleCommand[], judge: ShellJudge): Promise<Assessment> {
-  if (!commands.some(mayLose)) return { findings: [], losses: [], touches: [] };
-  return (await import("./weigh-line.ts")).weighLine(commands, judge);
+const SMALL_LINE = 2000;
+
+/** As expanded: a few braces or a package script can make much of a short text. */
+export function isLargeLine(commands: readonly SimpleCommand[]): boolean {
+  let size = 0;
+  return commands.some(({ args, stdin = "", redirects, env }) => {
+    const texts = [...args, stdin, ...redirects.map(({ target }) => target.text), ...Object.values(env)];
+    size += texts.reduce((sum, text) => sum + text.length + 10, 0);
+    return size > SMALL_LINE;
+  });
 }
 
 /** The two halves fail apart, so that a fault in one does not blind the other. */
 export async function assessShell(text: string, analysis: Analysis, judge: ShellJudge): Promise<Assessment> {
-  const attempt = async <T>(work: (commands: readonly SimpleCommand[], judge: ShellJudge) => T | Promise<T>) => {
+  const { commands } = analysis;
+  const isLarge = isLargeLine(commands);
+  const findings = wholeLineFindings(text, analysis);
+  const attempt = <T>(work: () => T): T | undefined => {
     try {
-      return await work(analysis.commands, judge);
+      const done = judge.checkout.inTime(isLarge, work);
+      if (!done && !analysis.refusal) findings.push(...tooLarge(text, TOO_SLOW));
+      return done?.value;
     } catch (error) {
       judge.onFailure(error);
+      findings.push(...unreadable(text, "what it would lose could not be checked"));
       return undefined;
     }
   };
-  const blind = () => unreadable(text, "what it would lose could not be checked");
-  const weighed = (await attempt(weigh)) ?? { findings: blind(), losses: [], touches: [] };
-  const named = (await attempt(commandFindings)) ?? blind();
-  return { ...weighed, findings: [...weighed.findings, ...named, ...wholeLineFindings(text, analysis)] };
+  // Most lines can lose nothing, and are spared setting up the code that weighs losses.
+  const weigher = attempt(() => commands.some(mayLose)) ? await import("./weigh-line.ts") : undefined;
+  const weighed = weigher && attempt(() => weigher.weighLine(commands, judge));
+  const named = attempt(() => commandFindings(commands, judge)) ?? [];
+  const { losses = [], touches = [] } = weighed ?? {};
+  return { losses, touches, findings: [...(weighed?.findings ?? []), ...named, ...findings] };
 }

@@ -1,6 +1,8 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lazyBy } from "../model/lazy.ts";
-import { SECOND } from "../model/time.ts";
+import { SECOND, steadyMs } from "../model/time.ts";
+import { withinTime } from "../model/time-limit.ts";
+import { TIME_LIMIT } from "../shell/analyse.ts";
 import { listFolder } from "../store/files.ts";
 import { askGit, type GitOptions, git } from "../store/git.ts";
 import { realPath } from "../store/paths.ts";
@@ -32,6 +34,11 @@ export interface Checkout {
   git(root: string, args: readonly string[], input?: string): string | undefined;
   /** Empty when git says no. */
   gitLines(root: string, args: readonly string[]): string[];
+  /**
+   * Undefined when the call's time has run out. Waiting for git has a limit of its own. Work on a small call takes long
+   * only by looking at the disk, so only a large one needs a watchdog. `anew` gives the work a time of its own.
+   */
+  inTime<T>(isLarge: boolean, work: () => T, options?: { anew: boolean }): { value: T } | undefined;
 }
 
 const TIME_FOR_GIT = 8 * SECOND;
@@ -55,29 +62,59 @@ function quietly<T>(look: () => T): T | undefined {
   }
 }
 
+class OutOfTime extends Error {}
+
 export function openCheckout(): Checkout {
-  const deadline = Date.now() + TIME_FOR_GIT;
-  const limits = (input?: string): GitOptions => ({ input, timeoutMs: deadline - Date.now() });
+  let waited = 0;
+  const worked = () => steadyMs() - waited;
+  let start = worked();
+  const timeLeft = () => start + TIME_LIMIT - worked();
+  function withGit<T>(ask: (limits: GitOptions) => T): T {
+    const before = steadyMs();
+    try {
+      return ask({ timeoutMs: TIME_FOR_GIT - waited });
+    } finally {
+      waited += steadyMs() - before;
+    }
+  }
+  const onDisk =
+    <T>(look: (path: string) => T) =>
+    (path: string) => {
+      if (timeLeft() < 0) throw new OutOfTime();
+      return look(path);
+    };
   const repositoryAt = lazyBy(findRepository);
   const status = lazyBy((key) => {
     const [root = "", untracked, ...paths] = key.split("\0");
     const flags = ["--porcelain", "-z", "--no-renames", "--ignored=matching", `--untracked-files=${untracked}`];
     // Settings can hide a submodule's changes, but do not protect them.
-    return git(root, ["status", ...flags, "--ignore-submodules=none", "--", ...paths], limits())
+    return withGit((limits) => git(root, ["status", ...flags, "--ignore-submodules=none", "--", ...paths], limits))
       .split("\0")
       .flatMap(readChange);
   });
   return {
-    stat: lazyBy((path) => quietly(() => lstatSync(path, { throwIfNoEntry: false }))),
-    realPath: lazyBy(realPath),
-    list: (folder) => quietly(() => listFolder(folder)) ?? [],
+    stat: lazyBy(onDisk((path) => quietly(() => lstatSync(path, { throwIfNoEntry: false })))),
+    realPath: lazyBy(onDisk(realPath)),
+    list: onDisk((folder) => quietly(() => listFolder(folder)) ?? []),
     rootOf: (path) => repositoryAt(path)?.root,
     branch: (folder) => currentBranch(repositoryAt(folder)),
     changes(root, paths, { collapsed } = {}) {
       const pathspecs = paths.length > MOST_PATHSPECS || paths.includes("") ? [] : paths;
       return status([root, collapsed ? "normal" : "all", ...pathspecs].join("\0"));
     },
-    git: (root, args, input) => askGit(root, args, limits(input)),
-    gitLines: (root, args) => askGit(root, args, limits())?.split("\n").filter(Boolean) ?? [],
+    git: (root, args, input) => withGit((limits) => askGit(root, args, { ...limits, input })),
+    gitLines: (root, args) =>
+      withGit((limits) => askGit(root, args, limits))
+        ?.split("\n")
+        .filter(Boolean) ?? [],
+    inTime(isLarge, work, options) {
+      if (options?.anew) start = worked();
+      try {
+        return isLarge ? withinTime(timeLeft(), work) : { value: work() };
+      } catch (error) {
+        if (error instanceof OutOfTime) return undefined;
+        throw error;
+      }
+    },
   };
 }

@@ -13,11 +13,11 @@ import { weighGit } from "./git/weigh.ts";
 import { selfEdit } from "./self-protection.ts";
 import { zoneOf } from "./zones.ts";
 
-function touchesOf(effect: FileEffect, command: SimpleCommand, weighing: Weighing): Touch[] {
+function touchesOf(effect: FileEffect, command: SimpleCommand, text: string, weighing: Weighing): Touch[] {
   const written = (path: string): Touch => ({
     path,
     op: weighing.checkout.stat(path) ? "edit" : "create",
-    text: command.stdin ?? command.args.join(" "),
+    text,
   });
   if (effect.op === "move" || effect.op === "copy") {
     const gone = (path: string): Touch[] => (effect.op === "move" ? [{ path, op: "delete" }] : []);
@@ -79,9 +79,10 @@ function weighFiles(
   touches: Map<string, Touch>,
   weighing: Weighing,
 ): void {
+  const text = command.stdin ?? command.args.join(" ");
   const fresh = noteTouches(
     touches,
-    effects.flatMap((effect) => touchesOf(effect, command, weighing)),
+    effects.flatMap((effect) => touchesOf(effect, command, text, weighing)),
   );
   // A file that is built up by thousands of appends is judged at the first.
   if (!fresh.length && effects.every(({ op, target }) => op === "modify" && isKnown(target.text))) return;
@@ -89,9 +90,8 @@ function weighFiles(
   weighCommand(command, effects, weighing);
   // Where something is lost, that is the better thing to say.
   const losesNothing = weighing.findings.length === before;
-  const own = fresh.flatMap(({ path, op }) =>
-    selfEdit(path, losesNothing && op === "delete", commandText(command), weighing),
-  );
+  const subject = commandText(command);
+  const own = fresh.flatMap(({ path, op }) => selfEdit(path, losesNothing && op === "delete", subject, weighing));
   weighing.findings.push(...own.slice(0, 1));
 }
 

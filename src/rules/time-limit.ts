@@ -1,3 +1,4 @@
+import { steadyMs } from "../model/time.ts";
 import { withinTime } from "../model/time-limit.ts";
 import { matchesRule, mayMatchRule } from "./match.ts";
 import type { Act, Rule, Situation, Test } from "./rule.ts";
@@ -15,15 +16,21 @@ export interface Matches {
 }
 
 /** For rules that users wrote: the first act that each matches. A slow pattern costs its own rule and no other. */
-export function matchUnderTimeLimit(candidates: ReadonlyMap<Rule, readonly Act[]>, situation: Situation): Matches {
+export function matchUnderTimeLimit(
+  candidates: ReadonlyMap<Rule, readonly Act[]>,
+  situation: Situation,
+  isLarge = false,
+): Matches {
   const result: Matches = { matched: [], tooSlow: [] };
-  const deadline = Date.now() + LIMIT_IN_ALL_MS;
+  const deadline = steadyMs() + LIMIT_IN_ALL_MS;
   for (const [rule, all] of candidates) {
-    const acts = all.filter((act) => mayMatchRule(rule, act));
+    const left = deadline - steadyMs();
+    const acts = isLarge || left <= 0 ? all : all.filter((act) => mayMatchRule(rule, act));
     if (!acts.length) continue;
     const find = () => acts.find((act) => matchesRule(rule, act, situation));
-    const findInTime = () => (Date.now() < deadline ? withinTime(LIMIT_PER_RULE_MS, find) : undefined);
-    const found = [rule.when, ...rule.unless].some(hasPatterns) ? findInTime() : { value: find() };
+    const isPatterned = [rule.when, ...rule.unless].some(hasPatterns);
+    const limit = isPatterned ? Math.min(left, LIMIT_PER_RULE_MS) : left;
+    const found = isPatterned || isLarge || left <= 0 ? withinTime(limit, find) : { value: find() };
     if (!found) result.tooSlow.push(rule);
     else if (found.value) result.matched.push({ rule, act: found.value });
   }

@@ -1,6 +1,14 @@
 import type { SimpleCommand } from "../model/command.ts";
-import { SECOND } from "../model/time.ts";
-import { type DiskView, outermostScope, type Run, TooComplex, type Translators, translated } from "./scope.ts";
+import { SECOND, steadyMs } from "../model/time.ts";
+import {
+  beforeDeadline,
+  type DiskView,
+  outermostScope,
+  type Run,
+  TooComplex,
+  type Translators,
+  translated,
+} from "./scope.ts";
 import { walkScript } from "./walk.ts";
 
 export interface ShellOptions {
@@ -11,6 +19,8 @@ export interface ShellOptions {
   disk?: DiskView;
   /** Without them, inline code and PowerShell stay closed. */
   translators?: Translators;
+  /** By `steadyMs()`. */
+  deadline?: number;
 }
 
 export interface Analysis {
@@ -26,17 +36,20 @@ export interface Analysis {
 }
 
 const MAX_CHARACTERS = 8 * 1024 * 1024;
-const TIME_LIMIT = 3 * SECOND;
+const KEPT_OF_REFUSED = 200;
+export const TIME_LIMIT = 3 * SECOND;
 
 /** The simple commands that a command line would run, with folders and arguments resolved. It runs none, and never throws. */
-export function analyse(text: string, { cwd, env = {}, dialect, disk, translators }: ShellOptions): Analysis {
+export function analyse(text: string, options: ShellOptions): Analysis {
+  const { cwd, env = {}, dialect, disk, translators, deadline = steadyMs() + TIME_LIMIT } = options;
   const run: Run = {
     commands: [],
     env,
     disk,
     translators,
     untranslated: false,
-    deadline: Date.now() + TIME_LIMIT,
+    deadline,
+    watched: false,
     unparsed: false,
     forkBomb: false,
     written: new Map(),
@@ -47,12 +60,16 @@ export function analyse(text: string, { cwd, env = {}, dialect, disk, translator
     if (text.length > MAX_CHARACTERS) throw new TooComplex("it is longer than 8 MB");
     // A plain PowerShell command line reads much like a POSIX one, which is enough for all but the guard.
     const script =
-      dialect === "powershell" ? translated(run, ({ translatePowerShell }) => translatePowerShell(text)) : text;
+      dialect === "powershell"
+        ? translated(run, ({ translatePowerShell }) => beforeDeadline(run, text, () => translatePowerShell(text)))
+        : text;
     walkScript(script ?? text, outermostScope(run, cwd));
   } catch (error) {
     if (error instanceof TooComplex) refusal = error.message;
     else run.unparsed = true;
   }
+  // What was found up to the limit could keep every reader busy as long again.
+  if (refusal) run.commands.splice(KEPT_OF_REFUSED);
   const { commands, unparsed, forkBomb, untranslated } = run;
   return { commands, unparsed, forkBomb, untranslated, refusal };
 }
@@ -60,7 +77,7 @@ export function analyse(text: string, { cwd, env = {}, dialect, disk, translator
 /** Follows inline code and Windows shells too. Few command lines hold any, so the rest are spared loading the translators. */
 export async function analyseInFull(text: string, options: ShellOptions): Promise<Analysis> {
   const analysis = analyse(text, options);
-  return analysis.untranslated
+  return analysis.untranslated && !analysis.refusal
     ? analyse(text, { ...options, translators: await import("./translators.ts") })
     : analysis;
 }

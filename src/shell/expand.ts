@@ -127,7 +127,6 @@ export function expandText(parts: readonly WordPart[], scope: Scope): string {
 
 /** Braces are expanded on the source text, before anything else, so each alternative is parsed as a word of its own. */
 function expandBraces(node: WordNode, braces: WordPart, scope: Scope): Word[] {
-  if (Date.now() > scope.run.deadline) throw new TooComplex("its braces expand to too many words");
   const [before, after] = [node.text.slice(0, braces.pos - node.pos), node.text.slice(braces.end - node.pos)];
   return alternativesOf(braces.text).flatMap((alternative) => {
     const command = parse(`: ${before}${alternative}${after}`).commands[0]?.command;

@@ -1,10 +1,22 @@
 import type { SimpleCommand, Word } from "../model/command.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { outputOf } from "./output.ts";
-import { type Inner, MAX_DEPTH, type Run, resolveIn, type Scope, subshell, tooDeep, word } from "./scope.ts";
+import {
+  type Inner,
+  MAX_DEPTH,
+  type Run,
+  resolveIn,
+  type Scope,
+  subshell,
+  TooComplex,
+  tooDeep,
+  word,
+} from "./scope.ts";
 import { innerCommands } from "./wrappers/index.ts";
 
 export type Surroundings = Pick<SimpleCommand, "env" | "redirects" | "stdin" | "pipedFrom">;
+
+const MOST_ARGUMENTS = 100_000;
 
 /** These run their operand in the shell itself, so a `cd` behind them still counts. */
 const IN_SAME_SHELL = ["command", "builtin", "time"];
@@ -75,6 +87,7 @@ export function invoke(
   depth = scope.depth,
 ): void {
   if (depth > MAX_DEPTH) throw tooDeep();
+  if (words.length > MOST_ARGUMENTS) throw new TooComplex("it has more arguments than the limit of 100,000");
   if (!name && !surroundings.redirects.length) return;
   const { cwd, wrappers, remote, scripted, captured, run } = scope;
   const path = name?.text ?? "";

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import type { Function as FunctionNode, ParsedScript } from "unbash";
 import { isKnown, type SimpleCommand, UNKNOWN, type Word } from "../model/command.ts";
+import { steadyMs } from "../model/time.ts";
+import { withinTime } from "../model/time-limit.ts";
 
 export interface Package {
   folder: string;
@@ -31,7 +33,10 @@ export interface Run {
   translators?: Translators;
   /** Code in another language was met, with no translators to read it. */
   untranslated: boolean;
+  /** By `steadyMs()`. */
   deadline: number;
+  /** Set while a watchdog holds the run to its deadline. */
+  watched: boolean;
   unparsed: boolean;
   forkBomb: boolean;
   /** Text that the command line itself writes to files, by absolute path, in case it then runs them. */
@@ -81,6 +86,22 @@ export const MAX_DEPTH = 64;
 export class TooComplex extends Error {}
 
 export const tooDeep = () => new TooComplex(`it is nested more than ${MAX_DEPTH} levels deep`);
+
+export const TOO_SLOW = "it takes longer to follow than the limit of 3 s";
+const SHORT_TEXT = 1000;
+
+/** Holds the work on a text to the deadline. A short text that can hardly grow is spared the watchdog's thread. */
+export function beforeDeadline<T>(run: Run, text: string, work: () => T): T {
+  if (run.watched || (text.length < SHORT_TEXT && !text.includes("{") && text.split("$").length < 6)) return work();
+  run.watched = true;
+  try {
+    const done = withinTime(run.deadline - steadyMs(), work);
+    if (!done) throw new TooComplex(TOO_SLOW);
+    return done.value;
+  } finally {
+    run.watched = false;
+  }
+}
 
 /** Every field of a scope is always present, because V8 copies an object far more slowly when the copy gains one. */
 export function outermostScope(run: Run, cwd: string): Scope {

@@ -12,11 +12,21 @@ import {
   type While,
 } from "unbash";
 import type { SimpleCommand, Word } from "../model/command.ts";
+import { steadyMs } from "../model/time.ts";
 import { knownResult, noteCheckedVariable } from "./conditions.ts";
 import { expandWord, runSubstitutions } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { outputOf } from "./output.ts";
-import { MAX_DEPTH, type Scope, subshell, TooComplex, tooDeep, unknownWord } from "./scope.ts";
+import {
+  beforeDeadline,
+  MAX_DEPTH,
+  type Scope,
+  subshell,
+  TOO_SLOW,
+  TooComplex,
+  tooDeep,
+  unknownWord,
+} from "./scope.ts";
 import { expandCommand, readRedirects } from "./simple-command.ts";
 
 function callFunction(name: string, body: SyntaxNode, args: Word[], scope: Scope): void {
@@ -137,7 +147,7 @@ function walkNested(node: SyntaxNode | undefined, scope: Scope): void {
 }
 
 function walkNode(node: SyntaxNode, scope: Scope): void {
-  if (Date.now() > scope.run.deadline) throw new TooComplex("it takes too long to follow");
+  if (steadyMs() > scope.run.deadline) throw new TooComplex(TOO_SLOW);
   switch (node.type) {
     case "Script":
     case "CompoundList":
@@ -184,9 +194,13 @@ function walkNode(node: SyntaxNode, scope: Scope): void {
   }
 }
 
-export function walkScript(source: ParsedScript | string, scope: Scope): void {
-  const script = typeof source === "string" ? parse(source) : source;
+function walkParsed(script: ParsedScript, scope: Scope): void {
   if (script.errors?.some(({ message }) => /nest|depth/i.test(message))) throw tooDeep();
   if (script.errors?.length) scope.run.unparsed = true;
   walkNested(script, scope);
+}
+
+export function walkScript(source: ParsedScript | string, scope: Scope): void {
+  if (typeof source === "string") beforeDeadline(scope.run, source, () => walkParsed(parse(source), scope));
+  else walkParsed(source, scope);
 }

@@ -1,8 +1,11 @@
-import { type Document, isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
+import { withLf } from "../model/line-ends.ts";
 import { FileProblem } from "../model/problem.ts";
 import { refuseConflict } from "./conflict.ts";
+
+const MOST_CHARACTERS = 256 * 1024;
 
 function lineOf(document: Document, lines: LineCounter, path: readonly PropertyKey[]): number | undefined {
   for (let depth = path.length; depth >= 0; depth--) {
@@ -10,6 +13,18 @@ function lineOf(document: Document, lines: LineCounter, path: readonly PropertyK
     if (isNode(node) && node.range) return lines.linePos(node.range[0]).line;
   }
   return undefined;
+}
+
+/** The parser's own test compares each key with every other. */
+function repeatedKeyAt(document: Document): number | undefined {
+  let at: number | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) if (isScalar(key) && seen.size === seen.add(key.value).size) at ??= key.range?.[0];
+    },
+  });
+  return at;
 }
 
 /** Of the ways to read a value that fits none, the one that got furthest is most likely the one meant. */
@@ -53,14 +68,24 @@ function respell(document: Document, schema: z.ZodMiniType, data: unknown): bool
 
 /** Throws a FileProblem with the line at fault. An empty document counts as `{}`. */
 export function parseYaml<T extends z.ZodMiniType>(file: string, source: string, schema: T): z.output<T> {
+  if (source.length > MOST_CHARACTERS)
+    throw new FileProblem({ file, message: "holds more YAML than the limit of 256 KB; split it up" });
   // The parser takes a bare CR for part of the line, so an opening comment would swallow the whole file.
-  const text = refuseConflict(file, source.replace(/\r\n?/g, "\n"));
+  const text = refuseConflict(file, withLf(source));
   const faultAt = (line: number | undefined, message: string) =>
     new FileProblem({ file, line, message: message + hiddenCause(text.split("\n")[(line ?? 0) - 1]) });
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true, logLevel: "silent" });
+  const document = parseDocument(text, {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "silent",
+  });
   const [syntax] = document.errors;
   if (syntax) throw faultAt(lines.linePos(syntax.pos[0]).line, syntax.message);
+  const repeated = repeatedKeyAt(document);
+  if (repeated !== undefined) throw faultAt(lines.linePos(repeated).line, "Map keys must be unique");
   let data: unknown;
   try {
     data = document.toJS() ?? {};

@@ -1,6 +1,8 @@
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
-import { FileProblem, type Problem } from "../model/problem.ts";
+import { FileProblem, type Problem, UserError } from "../model/problem.ts";
+import { SECOND } from "../model/time.ts";
+import { withinTime } from "../model/time-limit.ts";
 import { git } from "../store/git.ts";
 import { isWithin, pathWithin } from "../store/paths.ts";
 import type { Project } from "../store/project.ts";
@@ -15,6 +17,8 @@ export interface SourceFile {
   /** The path below the fixed start of the glob that found it. */
   below: string;
 }
+
+const LIMIT_SECONDS = 5;
 
 /** What git ignores is personal: it must not reach a committed page, and CI would not find it. */
 function ignoredByGit({ root, repository }: Project): (path: string) => boolean {
@@ -32,7 +36,13 @@ export function findSourceFiles({ project, folder, globs }: Wiki): { files: Sour
   const skipped: Problem[] = [];
   for (const kind of KINDS) {
     const starts = globs[kind].map(startOf);
-    const found = globSync(globs[kind], { cwd: project.root, expandDirectories: false, ignore: ["**/node_modules"] });
+    const options = { cwd: project.root, expandDirectories: false, ignore: ["**/node_modules"] };
+    const found = withinTime(LIMIT_SECONDS * SECOND, () => globSync(globs[kind], options))?.value;
+    if (!found)
+      throw new UserError(
+        `wiki.${kind}: its globs take longer to search than the limit of ${LIMIT_SECONDS} s.`,
+        "Write them with fewer wildcards.",
+      );
     for (const file of found.sort()) {
       try {
         const real = confine(project, join(project.root, file));

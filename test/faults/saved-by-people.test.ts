@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ConfigFile } from "../../src/model/config-schema.ts";
 import { parseYaml } from "../../src/store/yaml.ts";
+import { playSession } from "../support/session.ts";
 import { quietProject } from "./support.ts";
 
 const readConfig = (text: string) => parseYaml("config.yaml", text, ConfigFile);
@@ -44,4 +45,31 @@ test("a date with two readings is refused, not guessed", () => {
   expect(app.cli("import", app.path("~/a.jsonl")).stderr).toContain(
     'a.jsonl:1: write the date "01/02/2027" as YYYY-MM-DD',
   );
+});
+
+test("a MEMORY.md with CR line ends reads like any other, and keeps them through changes", () => {
+  const [lf, cr] = ["\n", "\r"].map((end) => {
+    const app = quietProject();
+    const file = ".git/ingrained/MEMORY.md";
+    app.write({ [file]: "# Money\n\n- Sums are in cents\n- Tax is added last\n  and rounded\n".replaceAll("\n", end) });
+    const { context } = playSession(app).start();
+    app.json("remember", "Invoices are numbered by year");
+    app.json("learn", "Never run yarn");
+    app.json("memory", "forget", "Sums are in cents", "--yes");
+    return { context, text: app.read(file) };
+  });
+  expect(lf.context).toContain("Memory (Money):\n- Sums are in cents");
+  expect(cr).toEqual({ context: lf.context, text: lf.text.replaceAll("\n", "\r") });
+});
+
+test("a file with mixed line ends keeps each line's own", () => {
+  const app = quietProject();
+  const written = "- Sums are in cents\n- Tax is added last\r- Dates are UTC\r\n";
+  app.write({ ".ingrained/MEMORY.md": written });
+  app.json("remember", "--scope", "project", "Invoices are numbered by year");
+  expect(app.read(".ingrained/MEMORY.md").slice(0, written.length)).toBe(written);
+});
+
+test("a key that is given twice is named with its line", () => {
+  expect(() => readConfig("guard:\n  profile: strict\n  profile: default\n")).toThrow(/:3: .*unique/);
 });

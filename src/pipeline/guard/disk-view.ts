@@ -25,7 +25,7 @@ function readManifest(folder: string): Manifest | undefined {
 /** Only the list items are wanted, which is not worth starting a YAML parser for. */
 function pnpmWorkspaces(folder: string): string[] {
   const text = readRange(below(folder, "pnpm-workspace.yaml"), 0, LARGEST_MANIFEST).toString();
-  return [...text.matchAll(/^\s*-\s*["']?([^"'\s#]+)/gm)].map(([, glob = ""]) => glob);
+  return [...text.matchAll(/^[ \t]*-[ \t]*["']?([^"'\s#]+)/gm)].map(([, glob = ""]) => glob);
 }
 
 /** A glob is followed for one level, which is how nearly every monorepo lists its packages. */
@@ -33,7 +33,7 @@ function workspacesAt(start: string): Package[] {
   for (const root of foldersUp(start)) {
     const globs = [...(readManifest(root)?.workspaces ?? []), ...pnpmWorkspaces(root)];
     if (!globs.length) continue;
-    const folders = globs.flatMap((glob) => {
+    const folders = globs.slice(0, MOST_WORKSPACES).flatMap((glob) => {
       const base = below(root, String(glob).replace(/^\.\/|\/?\*.*|\/$/g, ""));
       return String(glob).includes("*") ? listFolder(base).map((name) => below(base, name)) : [base];
     });

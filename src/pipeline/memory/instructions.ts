@@ -1,7 +1,11 @@
 import { type Claim, claimsIn, covers, readClaim } from "../../memory/claims.ts";
 import { lazy } from "../../model/lazy.ts";
+import { sharedTime } from "../../model/time-limit.ts";
 import type { Project } from "../../store/project.ts";
 import { readMemory } from "./places.ts";
+
+/** Past it, a text counts as not yet said. */
+const LIMIT_MS = 2000;
 
 function claimsOf(project: Project, file: string): Claim[] {
   try {
@@ -17,8 +21,10 @@ export function saidIn(project: Project, files: readonly string[]): (text: strin
   const known = lazy(() =>
     files.map((file) => ({ file, claims: claimsOf(project, file) })).filter(({ claims }) => claims.length),
   );
-  return (text) => {
+  const inTime = lazy(() => sharedTime(LIMIT_MS, LIMIT_MS));
+  const find = (text: string) => {
     const claim = known().length ? readClaim(text) : undefined;
     return claim && known().find(({ claims }) => claims.some((said) => covers(said, claim)))?.file;
   };
+  return (text) => inTime()(() => find(text))?.value;
 }

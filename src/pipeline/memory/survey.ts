@@ -4,6 +4,7 @@ import { type Fact, parseMemory } from "../../memory/document.ts";
 import { FileProblem, type Problem } from "../../model/problem.ts";
 import { clip } from "../../model/text.ts";
 import { dayOf } from "../../model/time.ts";
+import { timeForFiles } from "../../model/time-limit.ts";
 import { redact } from "../../store/redact.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Worktree } from "./missing.ts";
@@ -36,26 +37,37 @@ export function wordingOf({ text, context, section }: Standing): string {
   return [redact(section ?? ""), text, context].filter(Boolean).join("\n");
 }
 
-function stand(fact: Fact, file: MemoryFile, today: string, state: MemoryState, worktree?: Worktree): Standing {
-  const [disputer, origin] = [state.disputes[fact.id], state.origins[fact.id]];
+function stand(fact: Fact, file: MemoryFile, today: string, state: MemoryState): Standing {
+  const disputer = state.disputes[fact.id];
   const tags = { ...fact.tags, ...(disputer && contradicted(fact.tags, disputer)) };
   const aged = decay(tags, today);
   const reviews: Review[] = [];
   if (aged.expired) reviews.push({ reason: "expired", evidence: `was last verified ${aged.age} days ago` });
-  // The user's file serves every project, so what it names need not be in this one.
-  const isChecked = file.scope !== "user" && fact.form !== "code" && !origin?.excused;
-  for (const name of (isChecked && worktree?.missingFrom(fact.text, file.path, origin?.files)) || [])
-    reviews.push({ reason: "missing", evidence: `names ${name}, which no longer exists` });
   const [text, context] = [redact(fact.text), fact.context && redact(fact.context)];
   if (text !== fact.text || context !== fact.context)
     reviews.push({ reason: "secret", evidence: "seems to hold a secret, which the agent is not shown" });
   return { ...fact, ...aged, text, context, tags, file, reviews, withheld: aged.expired };
 }
 
+function noteMissing(
+  { id, file, form, text, reviews, expired }: Standing,
+  state: MemoryState,
+  worktree: Worktree,
+): void {
+  const origin = state.origins[id];
+  // The user's file serves every project, so what it names need not be in this one.
+  if (file.scope === "user" || form === "code" || origin?.excused) return;
+  const missing = worktree
+    .missingFrom(text, file.path, origin?.files)
+    .map((name): Review => ({ reason: "missing", evidence: `names ${name}, which no longer exists` }));
+  reviews.splice(expired ? 1 : 0, 0, ...missing);
+}
+
 /** The agent's word alone cannot silence an entry that it did not write: both are then shown. */
 function weighContradictions(entries: readonly Standing[]): void {
+  const byId = new Map(entries.toReversed().map((entry) => [entry.id, entry]));
   for (const entry of entries.filter(({ tags }) => tags.contradictedBy)) {
-    const rival = entries.find(({ id }) => id === entry.tags.contradictedBy);
+    const rival = byId.get(entry.tags.contradictedBy ?? "");
     const by = rival ? `"${clip(rival.text, 120)}" (${rival.id})` : "an entry that has since gone";
     entry.reviews.push({ reason: "contradicted", evidence: `is contradicted by ${by}` });
     if (rival && (!rival.tags.byAgent || entry.tags.byAgent)) entry.withheld = true;
@@ -70,15 +82,20 @@ export function survey(
   worktree?: Worktree,
 ): Survey[] {
   const today = dayOf(now);
+  const inTime = timeForFiles();
   const surveys = files.map((file): Survey => {
     try {
       const text = readMemory(project, file.path);
-      const { facts, problems } = parseMemory(text);
+      const { entries, problems } = inTime(file.path, () => {
+        const { facts, problems } = parseMemory(text);
+        return { entries: facts.map((fact) => stand(fact, file, today, state)), problems };
+      });
+      if (worktree) for (const entry of entries) noteMissing(entry, state, worktree);
       return {
         ...file,
         size: sizeOf(text),
         overBudget: overBudget(sizeOf(text)),
-        entries: facts.map((fact) => stand(fact, file, today, state, worktree)),
+        entries,
         problems: problems.map((problem) => ({ file: file.path, ...problem })),
       };
     } catch (error) {

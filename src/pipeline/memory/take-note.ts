@@ -5,6 +5,7 @@ import { applyNote, findRivals, findSame, type Noted } from "../../memory/notes.
 import { referencesIn } from "../../memory/references.ts";
 import { FileProblem } from "../../model/problem.ts";
 import { dayOf } from "../../model/time.ts";
+import { timeForFiles } from "../../model/time-limit.ts";
 import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { readMemory, scopeFiles } from "./places.ts";
@@ -21,7 +22,7 @@ export interface TakenNote extends Noted {
 
 function factsIn(project: Project, path: string): Fact[] {
   try {
-    return parseMemory(readMemory(project, path)).facts;
+    return timeForFiles()(path, () => parseMemory(readMemory(project, path)).facts);
   } catch (error) {
     // One broken file must not keep notes out of another. The next start reports it.
     if (error instanceof FileProblem) return [];

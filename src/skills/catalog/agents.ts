@@ -2,6 +2,7 @@ import { extname, join, parse } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { type Fields, textOf } from "../../hosts/adapter.ts";
 import type { AgentProfile } from "../../model/skill.ts";
+import type { timeForFiles } from "../../model/time-limit.ts";
 import { listFolder, readText, statOf } from "../../store/files.ts";
 import { readFrontmatter } from "../../store/frontmatter.ts";
 import { listOf } from "./skill-file.ts";
@@ -14,10 +15,12 @@ export function agentFilesIn(folders: readonly string[]): string[] {
 }
 
 /** A definition that cannot be read is the host's to report. Routing goes on without it. */
-export function readAgent(file: string): AgentProfile | undefined {
+export function readAgent(file: string, inTime: ReturnType<typeof timeForFiles>): AgentProfile | undefined {
   try {
-    const text = readText(file) ?? "";
-    const fields: Fields = extname(file) === ".md" ? readFrontmatter(file, text).data : parseToml(text);
+    const fields = inTime(file, (): Fields => {
+      const text = readText(file) ?? "";
+      return extname(file) === ".md" ? readFrontmatter(file, text).data : parseToml(text);
+    });
     return {
       name: textOf(fields.name) ?? parse(file).name,
       description: textOf(fields.description)?.slice(0, 500) ?? "",

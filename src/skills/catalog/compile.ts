@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Skill } from "../../model/skill.ts";
+import { timeForFiles } from "../../model/time-limit.ts";
 import { stampOf } from "../../store/cache.ts";
 import type { Environment, Project } from "../../store/project.ts";
 import type { Shards } from "../../store/shards.ts";
@@ -36,7 +37,8 @@ export function compileCatalog(project: Project, env: Environment, folders: Extr
   const { installed, agentFolders, places, files, problems } = discoverSkills(project, env, folders);
   const agentFiles = agentFilesIn(agentFolders);
   const agentStamps = stampsOf([...agentFolders, ...agentFiles]);
-  const agents = agentFiles.flatMap((file) => readAgent(file) ?? []).reverse();
+  const inTime = timeForFiles();
+  const agents = agentFiles.flatMap((file) => readAgent(file, inTime) ?? []).reverse();
   const offered = installed.filter(({ skill }) => isOffered(skill));
   const own = installed.filter(({ skill }) => skill.tier !== "bundled").map(({ skill, stamp }) => [skill.path, stamp]);
   const signals = readSignalFiles(project, previous?.get("signal-layers"));

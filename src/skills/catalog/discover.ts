@@ -4,6 +4,8 @@ import { claudeSkillSources } from "../../hosts/claude-code/skills.ts";
 import { codexSkillSources, forbidsImplicitUse } from "../../hosts/codex/skills.ts";
 import { FileProblem, messageOf, type Problem } from "../../model/problem.ts";
 import { type Skill, type SkillFolder, TIERS } from "../../model/skill.ts";
+import { steadyMs } from "../../model/time.ts";
+import { timeForFiles } from "../../model/time-limit.ts";
 import { stampOf } from "../../store/cache.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, realPath } from "../../store/paths.ts";
@@ -39,15 +41,28 @@ export interface Discovery {
 /** Skills may be grouped in folders, as in skills/web/react/SKILL.md. */
 const MOST_DEPTH = 3;
 
-function* skillFilesIn(folder: string, found: Discovery, depth = 0): Generator<string> {
+const SEARCH_LIMIT_MS = 2000;
+
+interface Search {
+  found: Discovery;
+  deadline: number;
+  /** Links can lead in a circle. */
+  entered: Set<string>;
+}
+
+function* skillFilesIn(folder: string, search: Search, depth = 0): Generator<string> {
+  const { found, entered, deadline } = search;
   const file = join(folder, "SKILL.md");
   if (statOf(file)) return yield file;
   found.places[folder] = stampOf(folder);
-  if (depth === MOST_DEPTH || !statOf(folder)?.isDirectory()) return;
+  if (depth === MOST_DEPTH || !statOf(folder)?.isDirectory() || entered.has(realPath(folder))) return;
+  if (steadyMs() > deadline)
+    return void found.problems.push({ file: folder, message: "was not searched: the limit of 2 s had passed" });
+  entered.add(realPath(folder));
   try {
     for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       if (entry.isFile() || entry.name.startsWith(".") || entry.name === "node_modules") continue;
-      yield* skillFilesIn(join(folder, entry.name), found, depth + 1);
+      yield* skillFilesIn(join(folder, entry.name), search, depth + 1);
     }
   } catch (error) {
     found.problems.push({ file: folder, message: messageOf(error) });
@@ -93,13 +108,18 @@ export function discoverSkills(project: Project, env: Environment, { organisatio
   ];
   const disabled = new Set(hosts.flatMap((host) => host.disabled.map(realPath)));
   const taken = new Map<string, Skill>();
-  for (const folder of folders.sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier))) {
-    for (const path of skillFilesIn(folder.path, found)) {
+  const deadline = steadyMs() + SEARCH_LIMIT_MS;
+  const searched = folders
+    .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier))
+    .map((folder) => ({ folder, paths: [...skillFilesIn(folder.path, { found, deadline, entered: new Set() })] }));
+  const inTime = timeForFiles(5);
+  for (const { folder, paths } of searched) {
+    for (const path of paths) {
       if (disabled.size && [path, dirname(path)].some((each) => disabled.has(realPath(each)))) continue;
       const stamp = stampOf(path);
       found.files[path] = stamp;
       try {
-        const { skill, file } = readInstalled(path, folder, project);
+        const { skill, file } = inTime(path, () => readInstalled(path, folder, project));
         const rival = taken.get(skill.name.toLowerCase());
         if (rival && skill.plugin && rival.plugin !== skill.plugin)
           skill.name = `${plainName(skill.plugin)}:${skill.name}`;

@@ -1,6 +1,8 @@
 import picomatch from "picomatch";
 import type { SignalDefinition } from "../../model/skill-schema.ts";
 import { oneLine } from "../../model/text.ts";
+import { SECOND } from "../../model/time.ts";
+import { sharedTime } from "../../model/time-limit.ts";
 import type { Installed } from "../catalog/discover.ts";
 import { listOf } from "../catalog/skill-file.ts";
 import { injectionRisk } from "../injection.ts";
@@ -68,12 +70,18 @@ function ownDetectors({ skill, file: { fields } }: Installed): Detector[] {
 /** One shard for each kind of event, so that a hook parses only the detectors that could fire. */
 export function compileSignals(definitions: readonly LayeredSignal[], offered: readonly Installed[]) {
   const names = new Map(offered.map(({ skill }) => [skill.name.toLowerCase(), skill.name]));
+  // Even making a pattern of a glob can take seconds. A signal whose globs do is left out.
+  const inTime = sharedTime(SECOND, 2 * SECOND);
+  const compiled = (isTrusted: boolean, compile: () => Detector[]) =>
+    isTrusted ? compile() : (inTime(compile)?.value ?? []);
+  const own = offered.flatMap((each) => compiled(each.skill.tier === "bundled", () => ownDetectors(each)));
   const layered = definitions.flatMap((definition) => {
     const skill = names.get(definition.skill?.replace(/^.*:/, "").toLowerCase() ?? "");
-    return skill ? compileDetector(definition, definition.id, skill, definition.trusted) : [];
+    const { id, trusted } = definition;
+    return skill ? compiled(trusted, () => [compileDetector(definition, id, skill, trusted)]) : [];
   });
   // The user's own skills come first, since the queue keeps the order in which signals arrive.
-  const detectors = [...offered.flatMap(ownDetectors), ...layered];
+  const detectors = [...own, ...layered];
   const isOfCall = ({ command, output, run }: Detector) => command ?? output ?? run;
   return {
     "file-detectors": detectors.filter(({ files }) => files),

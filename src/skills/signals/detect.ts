@@ -1,6 +1,6 @@
 import type { RunKind } from "../../model/journal.ts";
 import type { Signal } from "../../model/skill.ts";
-import { withinTime } from "../../model/time-limit.ts";
+import { sharedTime } from "../../model/time-limit.ts";
 
 /** A lower-case word that every matching path holds, then a regular expression and its flags. */
 export type Glob = [word: string, source: string, flags: string];
@@ -34,10 +34,12 @@ const FOREIGN_FOLDERS = ["node_modules", "vendor", "site-packages", ".venv", "th
 const LINE_LENGTH = 400;
 
 const PATTERN_LIMIT_MS = 50;
+const LIMIT_IN_ALL_MS = 300;
 
-/** A user's pattern can backtrack without end, and one that runs out of time finds nothing. */
-function guarded<T>({ trusted }: Detector, search: () => T): T | undefined {
-  return trusted ? search() : withinTime(PATTERN_LIMIT_MS, search)?.value;
+/** For one event's searches. A user's pattern can backtrack without end, and one that runs out of time finds nothing. */
+function guardedSearches() {
+  const inTime = sharedTime(PATTERN_LIMIT_MS, LIMIT_IN_ALL_MS);
+  return <T>({ trusted }: Detector, search: () => T) => (trusted ? search() : inTime(search)?.value);
 }
 
 function matchesAny(patterns: readonly string[] | undefined, text: string): boolean {
@@ -54,6 +56,7 @@ export function fileSignals(detectors: readonly Detector[], paths: readonly stri
   const hasWord = (path: string, [word]: Glob) => path.toLowerCase().includes(word);
   const fits = (path: string, globs: readonly Glob[] = []) =>
     globs.some((glob) => hasWord(path, glob) && new RegExp(glob[1], glob[2]).test(path));
+  const guarded = guardedSearches();
   return detectors.flatMap((detector) => {
     const { signal, files, except } = detector;
     const likely = own.filter((path) => files?.some((glob) => hasWord(path, glob)));
@@ -80,6 +83,7 @@ export function callSignals(detectors: readonly Detector[], call: FinishedCall, 
   const { output } = call;
   const command = call.command.slice(0, 2000);
   const lower = `${command}\n${output}`.toLowerCase();
+  const guarded = guardedSearches();
   return detectors.flatMap((detector) => {
     const { signal, run, failed, after, atLeast } = detector;
     if ((failed && !call.failed) || (run && !run.some((kind) => kind === call.run))) return [];
@@ -98,6 +102,7 @@ export type IsAfter = (event: "merge" | "clone") => boolean;
 /** `request` is the user's own prose, without what they pasted. */
 export function promptSignals(detectors: readonly Detector[], request: string): Signal[] {
   const lower = request.toLowerCase();
+  const guarded = guardedSearches();
   return detectors
     .filter((detector) => mayMatch(detector, lower))
     .filter((each) => guarded(each, () => matchesAny(each.prompt, request) && !matchesAny(each.unless, request)))

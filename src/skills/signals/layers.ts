@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { FileProblem, type Problem } from "../../model/problem.ts";
 import { type SignalDefinition, SignalsFile } from "../../model/skill-schema.ts";
+import { timeForFiles } from "../../model/time-limit.ts";
 import { readText } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
@@ -54,10 +55,11 @@ export function readSignalFiles(project: Project, lastGood: Record<string, Signa
   const layers: typeof lastGood = {};
   const merged = new Map<string, LayeredSignal>();
   const problems: Problem[] = [];
+  const inTime = timeForFiles();
   for (const [layer, file] of [BUILT_IN, ...signalFiles(project)].entries()) {
     try {
       const text = file === join(project.team, "signals.yaml") ? readTeamFile(project, file) : readText(file);
-      layers[file] = parseYaml(file, text ?? "", SignalsFile).signals ?? [];
+      layers[file] = (text && inTime(file, () => parseYaml(file, text, SignalsFile).signals)) || [];
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
       problems.push(error.problem);
