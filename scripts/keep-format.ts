@@ -8,7 +8,7 @@ import { shiftedBy } from "../test/support/altered.ts";
 import { playSession } from "../test/support/session.ts";
 import { claudeTranscript } from "../test/support/transcripts.ts";
 
-const CACHES = /\/(?:cache|scans)$/;
+const CACHES = /\/(?:cache|scans|seal)$/;
 
 const fixture = fixtureOf(FORMAT);
 if (existsSync(fixture)) throw new Error(`${fixture} exists. Later versions must open it as it is.`);

@@ -7,7 +7,7 @@ const GROUPS = {
   "Rules:": ["learn", "instincts", "why", "import", "export", "share", "rules", "evolve"],
   "Memory:": ["remember", "recall", "memory"],
   "Skills and agents:": ["skills", "agents", "wiki", "consult"],
-  "Setup:": ["init", "doctor", "uninstall"],
+  "Setup:": ["init", "doctor", "trust", "uninstall"],
 };
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -15,11 +15,13 @@ import { spellOut } from "./shorthand.ts";
 import { addSkillCommands } from "./skills.ts";
 import { addStatusCommands } from "./status.ts";
 import { Cancelled, EXIT, UsageError, warn } from "./terminal.ts";
+import { addTrustCommand } from "./trust.ts";
 import { addWikiCommands } from "./wiki.ts";
 
 const COMMANDS = [
   addInstallCommands,
   addDoctorCommand,
+  addTrustCommand,
   addStatusCommands,
   addGuardCommands,
   addCheckpointCommands,

@@ -18,7 +18,7 @@ export function assessRead(path: string, context: GuardContext): Finding[] {
   return isRealSecret(path, context) ? [secretFinding(shown, "show", `read ${shown}`)] : [];
 }
 
-const GIT_DATA = /(?:^|[\\/])\.git[\\/](?:objects|refs|HEAD|index|packed-refs)/;
+const GIT_DATA = /(?:^|[\\/])\.git[\\/](?:objects|refs|reftable|HEAD|index|packed-refs)/;
 
 function isIrreplaceable(path: string, context: GuardContext): boolean {
   const zone = zoneOf(path, context);

@@ -3,6 +3,8 @@ import { basename, dirname, resolve } from "node:path";
 import { fingerprint } from "../model/text.ts";
 import { statOf } from "./files.ts";
 import { below, foldersUp, isWithin, pathWithin, realPath } from "./paths.ts";
+import { reftableHead } from "./reftable.ts";
+import { findState, type State } from "./seal.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -15,7 +17,7 @@ export interface Repository {
 }
 
 /** Every path is absolute, with symlinks resolved. */
-export interface Project {
+export interface Project extends State {
   /** The worktree's root, or outside git the project's folder. */
   root: string;
   /** The main checkout's folder name. */
@@ -25,8 +27,9 @@ export interface Project {
   repository?: Repository;
   home: string;
   team: string;
-  personal: string;
   user: string;
+  /** Set once this process has logged an error here. */
+  hasFailed?: boolean;
 }
 
 function firstLine(file: string): string | undefined {
@@ -53,6 +56,10 @@ export function localStateFolder(root: string): string {
   return below(root, ".ingrained", "local");
 }
 
+export function usualStateFolder({ root, repository }: Pick<Project, "root" | "repository">): string {
+  return repository ? below(repository.commonDir, "ingrained") : localStateFolder(root);
+}
+
 /** Outside git, the project is the nearest folder with an `.ingrained` of its own, else `start`. */
 export function locateProject(start: string, env: Environment): Project {
   const home = realPath(resolve(env.HOME || env.USERPROFILE || start));
@@ -69,14 +76,21 @@ export function locateProject(start: string, env: Environment): Project {
     repository,
     home,
     team: below(root, ".ingrained"),
-    personal: common ? below(common, "ingrained") : localStateFolder(root),
+    ...findState(usualStateFolder({ root, repository }), { home, worktree: repository?.root }),
     user: realPath(below(home, ".ingrained")),
   };
 }
 
 /** Undefined outside git and on a detached HEAD. */
 export function currentBranch(repository: Repository | undefined): string | undefined {
-  return repository && firstLine(below(repository.gitDir, "HEAD"))?.split("ref: refs/heads/")[1];
+  if (!repository) return undefined;
+  const branch = firstLine(below(repository.gitDir, "HEAD"))?.split("ref: refs/heads/")[1];
+  return branch === ".invalid" ? reftableHead(repository.gitDir)?.match(/^refs\/heads\/(.+)/)?.[1] : branch;
+}
+
+/** Such a repository has no files for its refs and their logs. */
+export function hasReftable({ commonDir }: Repository): boolean {
+  return existsSync(below(commonDir, "reftable"));
 }
 
 /** How a path is stored and shown: from the root when inside the project, else as it is. */

@@ -12,13 +12,14 @@ const GIT_INNARDS = [
   "index",
   "config",
   "refs/heads/main",
+  "reftable/tables.list",
   "objects/00/0000",
   "objects/pack/pack-0.pack",
   "objects/pack/pack-0.idx",
 ];
 /** What people delete inside .git to get a stuck repository going again. */
 const GIT_LEFTOVERS =
-  /\.lock$|^(?:hooks|info|rebase-\w+|rr-cache|sequencer|gc\.log|\w+_(?:HEAD|MSG|EDITMSG))(?:\/|$)|^(?!objects|refs|logs|modules|worktrees|lfs|HEAD|index|config|packed-refs)./;
+  /\.lock$|^(?:hooks|info|rebase-\w+|rr-cache|sequencer|gc\.log|\w+_(?:HEAD|MSG|EDITMSG))(?:\/|$)|^(?!objects|refs|reftable|logs|modules|worktrees|lfs|HEAD|index|config|packed-refs)./;
 
 function takesHistory({ path, takes }: Selection, root: string, recursive: boolean): boolean {
   const gitFolder = join(root, ".git");

@@ -1,13 +1,21 @@
 import { join } from "node:path";
 import { DAY, MINUTE, SECOND } from "../../model/time.ts";
 import { readRange } from "../../store/files.ts";
-import type { Repository } from "../../store/project.ts";
+import { askGit } from "../../store/git.ts";
+import { hasReftable, type Repository } from "../../store/project.ts";
 
 const MERGE_IS_RECENT = 30 * MINUTE;
 
+/** A reftable keeps the log packed, so there git is asked to write the line. */
+function lastLogLine(repository: Repository): string {
+  if (!hasReftable(repository)) return readRange(join(repository.gitDir, "logs", "HEAD"), -2048).toString();
+  const line = askGit(repository.root, ["reflog", "-1", "--no-show-signature", "--date=raw", "--format=%gd%x09%gs"]);
+  return line?.replace(/^HEAD@\{(.*?)\}/, " $1") ?? "";
+}
+
 /** The last thing that moved HEAD. Reading git's own log also sees what the user did in another terminal. */
 function lastMove(repository: Repository | undefined): { at: number; action: string } | undefined {
-  const log = repository && readRange(join(repository.gitDir, "logs", "HEAD"), -2048).toString();
+  const log = repository && lastLogLine(repository);
   const [, seconds, action] = log?.match(/ (\d+) [+-]\d{4}\t(.*)\n?$/) ?? [];
   return action ? { at: Number(seconds) * SECOND, action } : undefined;
 }
