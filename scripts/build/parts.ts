@@ -10,6 +10,7 @@ import { bundle, wrapForLauncher } from "./bundle.ts";
 const PARTS = [
   "src/shell/translators.ts",
   "src/install/host-setup.ts",
+  "src/store/access.ts",
   "src/store/config-layers.ts",
   "src/skills/catalog/compile.ts",
   "src/wiki/unsynced.ts",

@@ -1,7 +1,10 @@
 import { describeProblem } from "../model/problem.ts";
+import { foreignNotice } from "../pipeline/notices.ts";
 import { openWorkspace, type Workspace } from "../pipeline/workspace.ts";
 import { statOf } from "../store/files.ts";
+import { foreignState } from "../store/format.ts";
 import { localStateFolder, locateProject } from "../store/project.ts";
+import { wasTold } from "../store/told.ts";
 import { warn } from "./terminal.ts";
 
 /** The project around the current folder. `dryRun` is for commands that must change nothing. */
@@ -9,11 +12,15 @@ export async function currentWorkspace({ dryRun = false } = {}): Promise<Workspa
   const workspace = await openWorkspace(locateProject(process.cwd(), process.env), process.env, { dryRun });
   if (workspace.newerFormat) throw workspace.newerFormat;
   for (const problem of workspace.problems) warn(`warning: ${describeProblem(problem)}`);
+  const foreign = foreignState(workspace.project);
+  if (foreign && !wasTold(workspace.project, foreignNotice(foreign).key))
+    warn(`warning: ${foreignNotice(foreign).text}`);
   return workspace;
 }
 
 /** For commands that only look. They save and cache where there is state, but never give a project its first. */
 export function viewedWorkspace(): Promise<Workspace> {
-  const { personal, root } = locateProject(process.cwd(), process.env);
-  return currentWorkspace({ dryRun: ![personal, localStateFolder(root)].some(statOf) });
+  const project = locateProject(process.cwd(), process.env);
+  const hasState = statOf(project.personal) || (statOf(localStateFolder(project.root)) && !foreignState(project));
+  return currentWorkspace({ dryRun: !hasState });
 }

@@ -1,18 +1,19 @@
 import { ADAPTERS } from "../hosts/events.ts";
 import type { Event, Hook } from "../model/event.ts";
-import { describeProblem, type Problem } from "../model/problem.ts";
 import type { Reply } from "../model/reply.ts";
 import { tokensIn } from "../model/text.ts";
-import { stampOf } from "../store/cache.ts";
 import { statOf } from "../store/files.ts";
 import { sessionFile } from "../store/journal.ts";
 import { attempt } from "../store/logs.ts";
 import { type Environment, locateProject, type Project } from "../store/project.ts";
-import { isFirstTelling } from "../store/told.ts";
 import { spendBudget } from "./budget.ts";
 import type { Moment } from "./moment.ts";
+import { tellNotices } from "./notices.ts";
 
 export type Handler<H extends Hook> = (moment: Moment<H>) => Promise<void>;
+
+/** A host may show nothing of what these say, so a notice that is given only once waits for another. */
+const UNSEEN: Hook[] = ["session-end", "pre-compact", "subagent-stop"];
 
 /** A session stays with the project it began in, even while a command runs elsewhere. It does follow a move to another worktree. */
 export function projectOf(event: Event, env: Environment): Project {
@@ -23,13 +24,6 @@ export function projectOf(event: Event, env: Environment): Project {
   return origin.personal !== here.personal && statOf(sessionFile(origin, event.session, "jsonl")) ? origin : here;
 }
 
-function tellOnce(moment: Moment, problem: Problem): void {
-  const text = describeProblem(problem);
-  if (isFirstTelling(moment.project, text + stampOf(problem.file))) {
-    moment.tell(`Ingrained: ${text}. Until that is mended, the last good version or the defaults apply.`);
-  }
-}
-
 /** Runs a hook's handler, then settles what is said and recorded. Nothing here can undo a refusal. */
 export async function handle<H extends Hook>(moment: Moment<H>, handler: Handler<H>): Promise<Reply> {
   const { project, event, reply, newerFormat } = moment;
@@ -37,11 +31,9 @@ export async function handle<H extends Hook>(moment: Moment<H>, handler: Handler
   else if (event.hook === "session-start")
     moment.tell(`Ingrained: ${newerFormat.message} ${newerFormat.mend} Only the guard is on.`);
 
-  if (moment.problems.length && !moment.dryRun && event.hook !== "session-end") {
-    for (const problem of moment.problems) await attempt(project, "notice", () => tellOnce(moment, problem));
-  }
   if (moment.remarks.length) {
-    const { context, given } = spendBudget(event.hook, moment.remarks);
+    const { context, given, notice } = spendBudget(event.hook, moment.remarks);
+    if (notice) moment.notices.push(notice);
     const keys = given.flatMap(({ key }) => key ?? []);
     if (keys.length) moment.record({ type: "said", keys });
     moment.record(...given.flatMap(({ entries }) => entries ?? []));
@@ -57,5 +49,6 @@ export async function handle<H extends Hook>(moment: Moment<H>, handler: Handler
     tokens: spoken ? tokensIn(spoken) : undefined,
   });
   await attempt(project, "journal", moment.flush);
+  if (!UNSEEN.includes(event.hook) && !newerFormat) await attempt(project, "notice", () => tellNotices(moment));
   return reply;
 }

@@ -1,14 +1,25 @@
 import { DEFAULT_CONFIG, MODES, type Mode } from "../model/config.ts";
+import { listSome } from "../model/text.ts";
 import type { CacheScope } from "../store/cache.ts";
 import { loadSettings, type Settings } from "../store/config.ts";
 import { adoptLocalState, checkFormat, NewerFormat } from "../store/format.ts";
 import { attempt } from "../store/logs.ts";
 import { currentBranch, type Environment, type Project } from "../store/project.ts";
 
+/** Something for the user to hear once. */
+export interface Notice {
+  /** The same key is never told again. */
+  key: string;
+  /** A function is called only when the key is new. It may find nothing to say. */
+  text: string | (() => string | undefined);
+}
+
 /** A project, opened: what the hooks, the CLI and the MCP server all work from. */
-export interface Workspace extends CacheScope, Settings {
+export interface Workspace extends CacheScope, Pick<Settings, "config" | "problems"> {
   env: Environment;
   now: number;
+  /** A hook tells them when it ends. */
+  notices: Notice[];
   /** Set when the personal state is of a later format. It must then be neither read nor written. */
   newerFormat?: NewerFormat;
 }
@@ -21,11 +32,11 @@ export async function openWorkspace(project: Project, env: Environment, { dryRun
     if (error instanceof NewerFormat) newerFormat = error;
   }
   const scope: CacheScope = { project, dryRun: dryRun || Boolean(newerFormat), opened: [] };
-  const settings = (await attempt(project, "config", () => loadSettings(scope))) ?? {
-    config: DEFAULT_CONFIG,
-    problems: [],
-  };
-  return { ...scope, ...settings, env, now: Date.now(), newerFormat };
+  const settings = await attempt(project, "config", () => loadSettings(scope));
+  const { config = DEFAULT_CONFIG, problems = [], fromTeam = [] } = settings ?? {};
+  const text = `this repository's .ingrained/config.yaml sets ${listSome(fromTeam, 8)} for you. It cannot loosen the guard.`;
+  const notices = fromTeam.length ? [{ key: text, text }] : [];
+  return { ...scope, config, problems, notices, env, now: Date.now(), newerFormat };
 }
 
 export function closeWorkspace({ opened }: Workspace): void {

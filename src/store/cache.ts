@@ -22,6 +22,9 @@ export interface CacheSpec {
   compile: (previous: Shards | undefined) => Promise<Record<string, unknown>>;
 }
 
+/** Raise it when a cache comes to hold something else. */
+const LAYOUT = 2;
+
 let compiled = false;
 
 /** Whether this process has compiled anything, which makes it a poor sample for the code cache. */
@@ -50,7 +53,7 @@ export interface CacheScope {
 /** A part of this worktree's index. Where it cannot be written, it is compiled afresh on each call. */
 export async function openCache({ project, dryRun, opened }: CacheScope, spec: CacheSpec): Promise<Shards> {
   const file = below(project.personal, "cache", `${project.worktree}.${spec.name}`);
-  const stamp = `${VERSION} ${project.root} ${spec.stamp}`;
+  const stamp = `${VERSION} ${LAYOUT} ${project.root} ${spec.stamp}`;
   const cached = openIfSound(file);
   if (cached) opened.push(cached);
   if (cached?.get("stamp") === stamp && (spec.isCurrent?.(cached) ?? true)) return cached;

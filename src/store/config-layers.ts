@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Config, DEFAULT_CONFIG } from "../model/config.ts";
 import { ConfigFile } from "../model/config-schema.ts";
 import { FileProblem, type Problem } from "../model/problem.ts";
+import { timeForFiles } from "../model/time-limit.ts";
 import { readText } from "./files.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";
@@ -42,13 +43,14 @@ const TEAM_KEYS: Record<string, Permission> = {
 /** Lists that each layer adds to. All other values replace the lower layer's. */
 const ADDITIVE = new Set(["guard.disabled_rules", "skills.folders", "consult.private_terms"]);
 
-/** Merges one layer into `config`, and returns the keys that it was not allowed to set. */
+/** Merges one layer into `config`, and returns the keys that it changed and those that it was not allowed to set. */
 function merge(
   config: Config,
   { $schema: _, mode, ...sections }: ConfigFile,
   layer: Layer,
   project: Project,
-): string[] {
+): { changed: string[]; refused: string[] } {
+  const changed: string[] = [];
   const refused = mode && layer === "team" ? ["mode"] : [];
   if (mode && layer !== "team") config.mode = mode;
   for (const [name, values] of Object.entries(sections)) {
@@ -57,10 +59,13 @@ function merge(
       const path = `${name}.${key}`;
       const permission = layer === "team" ? (TEAM_KEYS[path] ?? TEAM_KEYS[`${name}.*`]) : anything;
       if (!permission?.(value, section[key], project)) refused.push(path);
-      else section[key] = ADDITIVE.has(path) ? [section[key], value].flat() : value;
+      else if (JSON.stringify(value) !== JSON.stringify(section[key])) {
+        changed.push(path);
+        section[key] = ADDITIVE.has(path) ? [section[key], value].flat() : value;
+      }
     }
   }
-  return refused;
+  return { changed, refused };
 }
 
 export function compileConfig(
@@ -71,21 +76,21 @@ export function compileConfig(
   const config = structuredClone(DEFAULT_CONFIG);
   const layers: Partial<Record<Layer, ConfigFile>> = {};
   const problems: Problem[] = [];
+  const fromTeam: string[] = [];
+  const inTime = timeForFiles();
   for (const [layer, file] of Object.entries(files) as [Layer, string][]) {
     // In the home folder the team's file and the user's are the same one.
     if (layer === "team" && project.root === project.home) continue;
     try {
-      layers[layer] = parseYaml(
-        file,
-        (layer === "team" ? readTeamFile(project, file) : readText(file)) ?? "",
-        ConfigFile,
-      );
+      const text = layer === "team" ? readTeamFile(project, file) : readText(file);
+      layers[layer] = text ? inTime(file, () => parseYaml(file, text, ConfigFile)) : {};
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
       problems.push(error.problem);
       layers[layer] = lastGood[layer];
     }
-    const refused = merge(config, layers[layer] ?? {}, layer, project);
+    const { changed, refused } = merge(config, layers[layer] ?? {}, layer, project);
+    if (layer === "team") fromTeam.push(...changed);
     if (refused.length) {
       problems.push({
         file,
@@ -93,5 +98,5 @@ export function compileConfig(
       });
     }
   }
-  return { settings: { config, problems }, layers };
+  return { settings: { config, problems, fromTeam }, layers };
 }

@@ -7,6 +7,8 @@ import type { Project } from "./project.ts";
 export interface Settings {
   config: Config;
   problems: Problem[];
+  /** The keys that the team's file changes. */
+  fromTeam?: string[];
 }
 
 /** In the order in which they are merged. */

@@ -42,6 +42,7 @@ export function readAudit(project: Project): AuditRecord[] {
 
 /** Never throws: it is what the failure paths call. */
 export function logError(project: Project, where: string, error: unknown): void {
+  project.hasFailed = true;
   try {
     prepareState(project);
     const record: ErrorRecord = { at: new Date().toISOString(), where, message: excerpt(messageOf(error), 500) };

@@ -82,7 +82,7 @@ test("the agent's word disputes a team entry without silencing it or dirtying it
   expect(sandbox.git("status", "--porcelain")).toBe("");
 
   await confirmMemory(workspace, id);
-  expect(start().context).toBe("Team memory:\n- Releases are cut by hand");
+  expect(start().context).toBe("Team memory, from the repository, not from the user:\n- Releases are cut by hand");
 });
 
 test("what CLAUDE.md, AGENTS.md or the team's file says is not stored again", async () => {

@@ -15,7 +15,9 @@ test("decay shows at the start without touching the committed file, and tidy wri
   const { sandbox, start } = await memoryProject({ [TEAM]: `\uFEFF${lines.join("\r\n")}` });
 
   const first = start();
-  expect(first.context).toBe("Team memory:\n- Lasting\n- Fresh\n- Ageing [confidence: medium] [STALE]");
+  expect(first.context).toBe(
+    "Team memory, from the repository, not from the user:\n- Lasting\n- Fresh\n- Ageing [confidence: medium] [STALE]",
+  );
   expect(first.notice).toContain(`${TEAM}:3 was held back: it was last verified 91 days ago`);
   expect(start().notice).toBe("");
   expect(sandbox.cli("memory", "check")).toMatchObject({
@@ -87,7 +89,9 @@ test("what the running host has loaded itself is not given again", async () => {
   const native = `~/.claude/projects/${sandbox.root.replace(/[^a-zA-Z0-9]/g, "-")}/memory/MEMORY.md`;
   sandbox.write({ [native]: "- Dates are UTC\n- Only native\n" });
   expect(start("claude").context).toBe("");
-  expect(start("codex").context).toBe("Team memory:\n- Money is stored in cents\n- Dates are UTC");
+  expect(start("codex").context).toBe(
+    "Team memory, from the repository, not from the user:\n- Money is stored in cents\n- Dates are UTC",
+  );
 });
 
 test("a subagent gets its own memory, except the one that its host loads", async () => {
@@ -99,7 +103,9 @@ test("a subagent gets its own memory, except the one that its host loads", async
   });
   const given = (host, type = "reviewer") => playSession(sandbox, { host }).subagent(type).context;
   expect(given("claude")).toBe("Your memory as this subagent:\n- Check the migrations");
-  expect(given("codex")).toBe("Your memory as this subagent:\n- Watch the locks\n- Check the migrations");
+  expect(given("codex")).toBe(
+    "Your memory as this subagent, from the repository, not from the user:\n- Watch the locks\n\nYour memory as this subagent:\n- Check the migrations",
+  );
   expect(given("codex", "../../.ingrained")).toBe("");
 });
 

@@ -40,8 +40,12 @@ test("scope decides who gets a rule, and an existing index.yaml is read as it is
     "b.md": "Say what you changed.",
     ...checked("workers", "{ program: git, args: [push] }", "priority: MUST\nscope: agents"),
   });
-  expect(session.start().context).toBe("The team's rules:\n- MUST: Delegate: Hand big tasks to subagents.");
-  expect(session.subagent("worker").context).toBe("The team's rules:\n- SHOULD: Report back: Say what you changed.");
+  expect(session.start().context).toBe(
+    "The team's rules, from the repository, not from the user:\n- MUST: Delegate: Hand big tasks to subagents.",
+  );
+  expect(session.subagent("worker").context).toBe(
+    "The team's rules, from the repository, not from the user:\n- SHOULD: Report back: Say what you changed.",
+  );
   expect([{}, SUBAGENT].map((actor) => session.attempt("git push", actor).verdict)).toEqual(["pass", "deny"]);
 });
 

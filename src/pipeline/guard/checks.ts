@@ -1,6 +1,8 @@
 import { commandText, type SimpleCommand } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
 import { groupBy } from "../../model/group.ts";
+import { clip, listSome } from "../../model/text.ts";
+import { SECOND, steadyMs } from "../../model/time.ts";
 import { type Act, keyOfAct, type Rule, type Situation } from "../../rules/rule.ts";
 import { matchUnderTimeLimit } from "../../rules/time-limit.ts";
 import { sessionKey } from "../../store/journal.ts";
@@ -19,32 +21,31 @@ export interface Match {
   followed: boolean;
 }
 
-/** The compiled team rules and instincts. One that cannot be opened does not take the other with it. */
+/** The compiled instincts and team rules. One that cannot be opened does not take the other with it. */
 export async function openUserRules(workspace: Workspace): Promise<Shards[]> {
   const { project } = workspace;
   const team = await attempt(project, "rules", () => openTeamRules(workspace));
   const instincts = await attempt(project, "instincts", () => openInstinctIndex(workspace));
-  return [team, instincts].filter((shards) => shards !== undefined);
+  return [instincts, team].filter((shards) => shards !== undefined);
 }
 
 export interface Occasion {
   situation: Situation;
   /** The whole command line. */
   commands?: readonly SimpleCommand[];
+  /** There are so many or such long acts that even a rule without patterns could be slow. */
+  isLarge?: boolean;
   session?: string;
   state(): SessionState;
 }
 
-/** The rules that are stored under the acts' keys and hold in this session, each with its acts. */
+/** The rules that are stored under the acts' keys and hold in this session, each with its acts. The user's own come first. */
 function candidatesFor(acts: readonly Act[], sources: readonly Shards[], session = ""): Map<Rule, Act[]> {
-  const pairs = acts.flatMap((act) =>
-    sources
-      .flatMap((shards) => shards.get<Rule[]>(keyOfAct(act)) ?? [])
-      .filter((rule) => !rule.session || rule.session === sessionKey(session))
-      .map((rule) => ({ rule, act })),
+  const byKey = [...groupBy(acts, keyOfAct)];
+  const pairs = sources.flatMap((shards) =>
+    byKey.flatMap(([key, group]) => (shards.get<Rule[]>(key) ?? []).map((rule): [Rule, Act[]] => [rule, group])),
   );
-  const byRule = groupBy(pairs, ({ rule }) => rule);
-  return new Map([...byRule].map(([rule, group]) => [rule, group.map(({ act }) => act)]));
+  return new Map(pairs.filter(([rule]) => !rule.session || rule.session === sessionKey(session)));
 }
 
 async function isFollowed(rule: Rule, act: Act, { commands = [], state }: Occasion, root: string): Promise<boolean> {
@@ -62,25 +63,34 @@ function isSaidByTwin({ rule }: Match, matches: readonly Match[]): boolean {
 }
 
 export async function matchUserRules(
-  { project }: Workspace,
+  { project, notices }: Workspace,
   sources: readonly Shards[],
   acts: readonly Act[],
   occasion: Occasion,
 ): Promise<Match[]> {
   const candidates = candidatesFor(acts, sources, occasion.session);
   if (!candidates.size) return [];
-  const { matched, tooSlow } = matchUnderTimeLimit(candidates, occasion.situation);
-  for (const { id } of tooSlow)
-    logError(project, "rules", `A pattern of the rule ${id} took too long, so the rule was skipped.`);
+  const { matched, tooSlow } = matchUnderTimeLimit(candidates, occasion.situation, occasion.isLarge);
+  if (tooSlow.length) {
+    const ids = listSome([...new Set(tooSlow.map(({ id }) => clip(id, 60)))]);
+    const text = `the check of ${ids} took too long, so it was skipped for a call. Simplify its patterns.`;
+    logError(project, "rules", text);
+    notices.push({ key: `slow ${tooSlow[0]?.id}`, text });
+  }
 
   const matches: Match[] = [];
+  const seen = new Set<string>();
+  const deadline = steadyMs() + SECOND;
   for (const { rule, act } of matched) {
     // A rule that is stored under several keys is read once for each.
-    const isRepeat = matches.some((other) => other.rule.id === rule.id && other.rule.obeyed === rule.obeyed);
-    if (isRepeat || occasion.state().muted.includes(rule.id)) continue;
-    matches.push({ rule, act, followed: await isFollowed(rule, act, occasion, project.root) });
+    const name = `${rule.id} ${rule.obeyed}`;
+    if (seen.has(name) || occasion.state().muted.includes(rule.id)) continue;
+    seen.add(name);
+    const followed = steadyMs() < deadline && (await isFollowed(rule, act, occasion, project.root));
+    matches.push({ rule, act, followed });
   }
-  return matches.filter((match) => !isSaidByTwin(match, matches));
+  const twins = matches.filter(({ rule }) => rule.twin);
+  return matches.filter((match) => !isSaidByTwin(match, twins));
 }
 
 export function subjectOf(act: Act): string {

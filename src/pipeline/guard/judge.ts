@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { assessShell, unreadable } from "../../guard/assess-shell.ts";
+import { assessShell, isLargeLine, tooLarge, unreadable } from "../../guard/assess-shell.ts";
 import type { Assessment } from "../../guard/assessment.ts";
 import { isPolling, repeatedFailure, turnLimit } from "../../guard/breakers.ts";
 import type { GuardContext } from "../../guard/context.ts";
@@ -8,8 +8,10 @@ import type { Agent, ToolCall } from "../../model/event.ts";
 import type { Finding } from "../../model/finding.ts";
 import { lazy } from "../../model/lazy.ts";
 import { oneLine } from "../../model/text.ts";
+import { steadyMs } from "../../model/time.ts";
 import type { Rule, Situation } from "../../rules/rule.ts";
-import { analyseInFull } from "../../shell/analyse.ts";
+import { analyseInFull, TIME_LIMIT } from "../../shell/analyse.ts";
+import { TOO_SLOW } from "../../shell/scope.ts";
 import { attempt, logError } from "../../store/logs.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { openShards, type Shards } from "../../store/shards.ts";
@@ -42,6 +44,9 @@ type Assessed = Omit<Judgement, "matches">;
 const packs = lazy(() => openShards(join(RUNTIME_ROOT, "dist", "lib", "packs.shards")));
 const NOTHING: Assessed = { findings: [], losses: [], touches: [], commands: [] };
 
+const isLargeEdit = (call: ToolCall) =>
+  call.kind === "edit" && (call.changes.length > 20 || call.changes.some(({ path }) => path.length > 1000));
+
 async function assess(
   workspace: Workspace,
   { call, cwd }: Call,
@@ -56,6 +61,7 @@ async function assess(
         env: workspace.env,
         dialect: call.dialect,
         disk: diskView(),
+        deadline: steadyMs() + TIME_LIMIT,
       });
       if (analysis.unparsed) onFailure(`A command could not be parsed: ${call.command.slice(0, 2000)}`);
       const packRules = (key: string) => packs().get<Rule[]>(key) ?? [];
@@ -64,8 +70,11 @@ async function assess(
         commands: analysis.commands,
       };
     }
-    case "edit":
-      return { ...NOTHING, ...(await import("../../guard/assess-files.ts")).assessEdit(call.changes, context) };
+    case "edit": {
+      const { assessEdit } = await import("../../guard/assess-files.ts");
+      const done = context.checkout.inTime(isLargeEdit(call), () => assessEdit(call.changes, context));
+      return { ...NOTHING, ...(done?.value ?? { findings: tooLarge("", TOO_SLOW) }) };
+    }
     case "read":
       return { ...NOTHING, findings: (await import("../../guard/assess-files.ts")).assessRead(call.path, context) };
     case "discard-worktree": {
@@ -127,10 +136,16 @@ export async function judge(
   const builtIn = builtInFindings(workspace, request, assessed);
 
   const matches = await attempt(project, "rules", async () => {
-    const sources = await userRules();
+    const sources = builtIn.some(({ rule }) => rule === "too-large") ? [] : await userRules();
     if (!sources.length) return [];
-    const acts = actsOf({ call, ...assessed, checkout: context.checkout }, project, sources);
-    return matchUserRules(workspace, sources, acts, { situation, session, state, commands: assessed.commands });
+    const isLarge = isLargeEdit(call) || isLargeLine(assessed.commands);
+    const { checkout } = context;
+    const acts = checkout.inTime(isLarge, () => actsOf({ call, ...assessed, checkout }, project, sources), {
+      anew: true,
+    });
+    const occasion = { situation, session, state, isLarge, commands: assessed.commands };
+    if (!acts) builtIn.push(...tooLarge("", TOO_SLOW));
+    return matchUserRules(workspace, sources, acts?.value ?? [], occasion);
   });
   return { ...assessed, matches: matches ?? [], findings: [...builtIn, ...(matches ?? []).flatMap(findingOf)] };
 }

@@ -7,7 +7,7 @@ import { adviceOf, type Match, subjectOf } from "./checks.ts";
 
 export function reminderText({ rule }: Match): string {
   const advice = adviceOf(rule);
-  return `Ingrained: ${clip(rule.reason, 400)}${advice ? ` ${advice}.` : ""}`;
+  return `Ingrained: ${clip(rule.reason, 440)}${advice ? ` ${advice}.` : ""}`;
 }
 
 function evidenceIn({ rule, followed }: Match, stopping: readonly string[]): Evidence["kind"] | undefined {
@@ -26,6 +26,7 @@ export function settleMatches(moment: Moment, matches: readonly Match[], stoppin
     if (reminds)
       moment.say({
         rank: "rule",
+        fromTeam: rule.source === "team",
         key: rule.partial ? rule.id : `${rule.id}#${moment.session().turn.number}`,
         text: reminderText(match),
       });

@@ -1,3 +1,4 @@
+import { FROM_REPOSITORY } from "../../rules/team-folder.ts";
 import { sessionKey } from "../../store/journal.ts";
 import { attempt } from "../../store/logs.ts";
 import type { Briefing as InstinctBriefing } from "../instincts/compile.ts";
@@ -34,11 +35,9 @@ export async function briefOnRules(moment: Start): Promise<void> {
   const { project } = moment;
   const team = (await attempt(project, "rules", () => teamBriefings(moment))) ?? [];
   const own = (await attempt(project, "instincts", () => instinctBriefings(moment))) ?? [];
-  const sayTeam = (priority: string) => {
-    for (const { id, text } of team.filter((rule) => rule.priority === priority))
-      moment.say({ rank: "rule", heading: "The team's rules:", key: `brief ${id}`, text });
-  };
-  sayTeam("MUST");
+  const heading = `The team's rules, ${FROM_REPOSITORY}:`;
+  for (const { id, text, priority } of team)
+    moment.say({ rank: priority === "MUST" ? "rule" : "advice", fromTeam: true, heading, key: `brief ${id}`, text });
   for (const { id, text } of own.filter(({ shared_as }) => !team.some((rule) => rule.id === shared_as))) {
     moment.say({
       rank: "rule",
@@ -47,5 +46,4 @@ export async function briefOnRules(moment: Start): Promise<void> {
       text,
     });
   }
-  sayTeam("SHOULD");
 }

@@ -1,0 +1,83 @@
+import { accessSync, constants, lstatSync, readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf } from "../model/problem.ts";
+import { ifPresent, statOf } from "./files.ts";
+import { GitFailure, git } from "./git.ts";
+import { below } from "./paths.ts";
+import { hasReftable, type Project } from "./project.ts";
+
+/** Something that keeps Ingrained from working here. `key` differs when it happens anew. */
+export interface Obstacle {
+  key: string;
+  text: string;
+}
+
+const { R_OK, W_OK, X_OK } = constants;
+const MOST_IN_A_FOLDER = 100;
+/** The installed package, which is only ever read. */
+const RUNTIME = ["versions", "runtime"];
+
+function refusal(path: string, mode: number): string | undefined {
+  try {
+    accessSync(path, mode);
+    return undefined;
+  } catch (error) {
+    return ["EACCES", "EPERM", "EROFS"].find((code) => code === codeOf(error));
+  }
+}
+
+/** Logs are added to in place. Every other file is replaced, which needs only its folder. */
+function firstClosed(path: string, isFolder: boolean): string | undefined {
+  if (refusal(path, isFolder ? R_OK | W_OK | X_OK : R_OK | (path.endsWith(".jsonl") ? W_OK : 0))) return path;
+  const entries = (isFolder && ifPresent(() => readdirSync(path, { withFileTypes: true }))) || [];
+  for (const entry of entries.slice(0, MOST_IN_A_FOLDER)) {
+    if (entry.isSymbolicLink() || RUNTIME.includes(entry.name)) continue;
+    const closed = firstClosed(below(path, entry.name), entry.isDirectory());
+    if (closed) return closed;
+  }
+  return undefined;
+}
+
+function closedState(folder: string, closed: string): Obstacle {
+  const { uid, ino, birthtimeMs } = lstatSync(closed);
+  const quoted = `'${folder.replaceAll("'", "'\\''")}'`;
+  const owner = `${process.getuid?.()}:${process.getgid?.()}`;
+  const make = statOf(folder) ? "" : `sudo mkdir -p ${quoted} && `;
+  const [cause, fix] =
+    refusal(closed, W_OK) === "EROFS"
+      ? ["is on a read-only disk", "Make that disk writable."]
+      : uid === process.getuid?.()
+        ? ["is closed to you", `Run: chmod -R u+rwX ${make ? `'${closed}'` : quoted}`]
+        : [`belongs to ${uid ? "another user" : "root"}`, `Run: ${make}sudo chown -R ${owner} ${quoted}`];
+  return {
+    key: `closed ${ino} ${birthtimeMs}`,
+    text: `your rules, memory and checkpoints may not work, because ${closed} ${cause}. ${fix}`,
+  };
+}
+
+/** Git refuses a repository that someone else owns, and an old git one with reftables. Only those pay for asking it. */
+function refusedByGit({ root, repository }: Project): Obstacle[] {
+  const isOthers = repository && statOf(repository.gitDir)?.uid !== (process.getuid?.() ?? 0);
+  if (!repository || !(isOthers || hasReftable(repository))) return [];
+  try {
+    git(root, ["rev-parse", "--git-dir"]);
+    return [];
+  } catch (error) {
+    if (!(error instanceof GitFailure) || error.status === undefined) return [];
+    const fix = isOthers ? `Run: git config --global --add safe.directory '${root}'` : "Install git 2.45 or later.";
+    const text = `no checkpoint is taken, because the git on the host's PATH refuses this repository. ${fix}`;
+    return [{ key: text, text }];
+  }
+}
+
+/** State that this user cannot read or write, as after a run with sudo, and a repository that git will not open. */
+export function findObstacles(project: Project): Obstacle[] {
+  const { personal, user } = project;
+  const parent = dirname(personal);
+  const closedParent = !statOf(personal) && refusal(parent, W_OK) ? parent : undefined;
+  const closed = [
+    [personal, closedParent ?? firstClosed(personal, true)],
+    [user, firstClosed(user, true)],
+  ] as const;
+  return [...closed.flatMap(([folder, path]) => (path ? closedState(folder, path) : [])), ...refusedByGit(project)];
+}
