@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { SECOND } from "../model/time.ts";
 import { ifPresent, listFolder, privateFolder, removeFile } from "../store/files.ts";
 import { gitBytes } from "../store/git.ts";
+import { newOwner } from "../store/owner.ts";
 import type { Project } from "../store/project.ts";
 import { blobSizes } from "./blobs.ts";
 import { hasContent, looker, modeOf } from "./disk.ts";
@@ -96,7 +97,7 @@ export function compareWithHead(
 ): { suspects: Map<RawPath, Version>; others: RawPath[] } {
   const { project, head, deadline, scratch, isKnown } = comparison;
   const folder = placeOf(project, "scans", project.worktree);
-  const index = join(scratch ?? privateFolder(folder), `${process.pid}.tmp`);
+  const index = join(scratch ?? privateFolder(folder), `${newOwner()}.tmp`);
   const earlier = afresh ? [] : listFolder(folder).filter((name) => name.endsWith(SUFFIX));
   const source = earlier.find((name) => name === head + SUFFIX) ?? earlier[0];
   let improved = false;

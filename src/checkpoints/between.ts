@@ -1,6 +1,6 @@
 /** What the hooks around a call note between two checkpoints. It runs on everyday calls, so it starts no git and hashes nothing. */
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { ifPresent, readJson, statOf, writeAfresh } from "../store/files.ts";
+import { ifPresent, readJson, statOf, writePrivate } from "../store/files.ts";
 import { below } from "../store/paths.ts";
 import type { Project } from "../store/project.ts";
 import { placeOf } from "./places.ts";
@@ -46,7 +46,7 @@ export function keepCopies(project: Project, paths: readonly string[], before?: 
     const bytes = readFileSync(file);
     const header: CopyHeader = { path, mode: stats.mode, size: bytes.length, changedAt: stats.ctimeMs, before };
     const copy = placeOf(project, "copies", project.worktree, `${Date.now()}-${process.pid}-${index}`);
-    writeAfresh(copy, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), bytes]));
+    writePrivate(copy, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), bytes]));
     return true;
   });
   return kept.length === paths.length;

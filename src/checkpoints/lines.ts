@@ -1,6 +1,7 @@
 import { UserError } from "../model/problem.ts";
 import { listFolder, readJson, removeFile, statOf, writePrivate } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
+import { redact } from "../store/redact.ts";
 import { placeOf } from "./places.ts";
 import type { Checkpoint } from "./state.ts";
 
@@ -78,7 +79,18 @@ export type CheckpointSummary = Pick<
 
 export function summarise(checkpoint: Checkpoint): CheckpointSummary {
   const { id, at, session, trigger, subject, root, bytes, counts, skipped, partial } = checkpoint;
-  return { id, at: new Date(at).toISOString(), session, trigger, subject, root, bytes, counts, skipped, partial };
+  return {
+    id,
+    at: new Date(at).toISOString(),
+    session,
+    trigger,
+    subject: redact(subject),
+    root,
+    bytes,
+    counts,
+    skipped,
+    partial,
+  };
 }
 
 /** Newest first. It reads one small record for each checkpoint, and no content. */

@@ -1,7 +1,9 @@
 import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf, messageOf } from "../model/problem.ts";
 import { ifPresent } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
+import { giveBack } from "../store/root.ts";
 import { databaseOf } from "./databases.ts";
 import { DRAFT_NAME, hasContent, locate, lookAt, looker } from "./disk.ts";
 import type { Plan } from "./plan.ts";
@@ -45,6 +47,7 @@ function makeFolder(job: Restoration, folder: RawPath): void {
   if (stats?.isDirectory()) return;
   if (stats) moveAside(job, folder);
   mkdirSync(locate(job.project.root, folder));
+  giveBack(join(job.project.root, shown(folder)));
 }
 
 /** The file appears whole or not at all. The draft's name is fixed, so the next undo clears one that a kill left. */
@@ -63,6 +66,7 @@ function writeVersion(job: Restoration, path: RawPath, { mode }: Version, bytes:
     const present = lookAt(root, path);
     if (present && !(hasContent(present) ? job.isHeld(path) : removeIfEmpty(root, path))) moveAside(job, path);
     renameSync(draft, locate(root, path));
+    giveBack(join(root, shown(path)));
   } catch (error) {
     removeDraft();
     throw error;

@@ -75,7 +75,7 @@ export function walk(
 ): Found {
   const found: Found = { files: new Map(), folders: new Map(), skipped: [], repositories: [], cut: false };
   const look = looker(project.root);
-  const ownState = pathWithin(project.root, localStateFolder(project.root));
+  const ownState = [localStateFolder(project.root), project.personal].map((folder) => pathWithin(project.root, folder));
   const named = [...atStake, ...tracked].flatMap((path) => (isDatabaseFile(path) ? withSideFiles(path) : path));
   const namedPaths = new Set(named);
   const isAtStake = under(named);
@@ -94,7 +94,7 @@ export function walk(
   function enqueue(path: RawPath, quota?: Entry["quota"]): void {
     // A nested repository's .git is held only when it is about to go itself.
     const isGitData = nameOf(path) === ".git" && (path === ".git" || !isRemoved(path));
-    if (path === ownState || isGitData || nameOf(path) === DRAFT_NAME) return;
+    if (ownState.includes(path) || isGitData || nameOf(path) === DRAFT_NAME) return;
     try {
       const stats = look(path);
       if (stats && (stats.isDirectory() || hasContent(stats))) next.push({ path, stats, quota });

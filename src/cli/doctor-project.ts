@@ -1,5 +1,5 @@
 import { note, problem, type Result } from "../install/doctor/check.ts";
-import { checkErrors, checkFiles, checkStateFolder } from "../install/doctor/state.ts";
+import { checkAccess, checkErrors, checkFiles, checkStateFolder } from "../install/doctor/state.ts";
 import { instinctFiles } from "../instincts/files.ts";
 import { readInstinctFile } from "../instincts/store.ts";
 import { messageOf, type Problem, UserError } from "../model/problem.ts";
@@ -64,6 +64,7 @@ export async function examineProject(workspace: Workspace) {
     ...checkConfig(workspace),
     ...(await tried("rules", () => checkTeamRules(workspace))),
     state,
+    ...(await tried("access", () => checkAccess(project))),
     ...(await tried("store", () => checkInstincts(project))),
     ...(await tried("errors", () => checkErrors(project, now))),
     // Receipt times come from the journals, so those are saved first.

@@ -62,7 +62,9 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   const event = readEvent(host, hook, payload, ADAPTERS[host].launchFolder(env) ?? env.HOME ?? "/");
   if (!event) return;
   const project = projectOf(event, env);
-  if (process.argv.includes("--if-enabled") && !statOf(installRecordFile(project))) return;
+  // State that is closed to this user hides its mark, and the user must hear of that.
+  const isClosed = () => statOf(project.personal) && !statOf(`${project.personal}/.`);
+  if (process.argv.includes("--if-enabled") && !statOf(installRecordFile(project)) && !isClosed()) return;
   const moment = createMoment(await openWorkspace(project, env), event as EventOf<H>);
   if (!(await isFirstToSee(moment, text))) return;
 

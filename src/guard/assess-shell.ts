@@ -8,6 +8,7 @@ import { fileEffects } from "../shell/file-effects.ts";
 import { readGit } from "../shell/git.ts";
 import { TOO_SLOW } from "../shell/scope.ts";
 import { isIn } from "../shell/word-list.ts";
+import { excerpt } from "../store/redact.ts";
 import type { Assessment } from "./assessment.ts";
 import type { GuardContext } from "./context.ts";
 import { exposedSecrets } from "./secrets/findings.ts";
@@ -55,7 +56,7 @@ const DESTRUCTIVE_WORD =
   /(?:^|[\s;&|(`"'/])(rm|rmdir|rimraf|shred|dd|mkfs\S*|wipefs|Remove-Item|git\s.{0,80}?(?:reset|clean|restore|checkout|stash|branch|push)|-delete|drop|truncate|destroy|delete|prune)(?=\s|$)/i;
 
 function onWholeLine(text: string, finding: Omit<Finding, "target" | "subject">): Finding[] {
-  const subject = oneLine(text, 200);
+  const subject = oneLine(excerpt(text, 1600), 200);
   return [{ ...finding, target: subject, subject }];
 }
 

@@ -15,7 +15,7 @@ const PLAN = { opening: "Implement the following plan:", closing: "specific deta
 /** Hosts send notifications, other agents' messages and editor state as prompts. This is what remains: the user's own words. */
 export function typedText(prompt: string): string {
   if (prompt.startsWith(PLAN.opening) && prompt.includes(PLAN.closing)) return "Implement the plan.";
-  const wrapped = () => new RegExp(`<(${WRAPPERS})(?:\\s[^>]{0,500})?>[\\s\\S]*?(?:</\\1>(?![\\s\\S]*</\\1>)|$)`, "g");
+  const wrapped = () => new RegExp(`<(${WRAPPERS})(?:\\s[^>]{0,500})?>(?:[\\s\\S]*</\\1>|[\\s\\S]*)`, "g");
   const request = prompt.trimStart().startsWith("# ") ? prompt.indexOf(AFTER_EDITOR_STATE) : -1;
   const own = request < 0 ? prompt : prompt.slice(request + AFTER_EDITOR_STATE.length);
   const typed = (own.includes("<") ? own.replace(wrapped(), "") : own).trim();

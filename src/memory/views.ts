@@ -1,6 +1,7 @@
 import type { Instinct } from "../model/instinct.ts";
 import { clip, plural } from "../model/text.ts";
 import { dayOf } from "../model/time.ts";
+import { redact } from "../store/redact.ts";
 import { type AgentTally, bestCommands, mostUsed, type Profile } from "./profile.ts";
 
 /** What the keeper's sections show of the instincts. */
@@ -15,7 +16,7 @@ const BEHAVIOR_TAGS = ["communication", "workflow", "priorities"];
 
 /** One line that can neither leave its table cell nor pass for a marker. */
 function cell(text: string, length = 140): string {
-  return clip(text, length)
+  return clip(redact(text), length)
     .replaceAll("\n", " ")
     .replaceAll("\r", "")
     .replaceAll("|", "\\|")

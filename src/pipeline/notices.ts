@@ -31,9 +31,10 @@ export function foreignNotice(folder: string) {
 async function stateNotices({ project, event }: Moment): Promise<Notice[]> {
   const foreign = foreignState(project);
   const isDue = event.hook === "session-start" || project.hasFailed;
+  const obstacles = isDue ? (await import("../store/access.ts")).findObstacles(project) : [];
   return [
     ...(foreign ? [foreignNotice(foreign)] : []),
-    ...(isDue ? (await import("../store/access.ts")).findObstacles(project) : []),
+    ...obstacles.map(({ key, cause, fix }) => ({ key, text: `${cause}. ${fix}` })),
   ];
 }
 

@@ -5,6 +5,7 @@ import { oneLine } from "../model/text.ts";
 import { timeForFiles } from "../model/time-limit.ts";
 import { stampOf } from "../store/cache.ts";
 import type { Project } from "../store/project.ts";
+import { excerpt } from "../store/redact.ts";
 import { actionOf, compileRule } from "./compile.ts";
 import type { Rule } from "./rule.ts";
 import { readRuleFile } from "./team-file.ts";
@@ -80,7 +81,7 @@ export function summaryOf({ id, title, text }: TeamRule, length: number): string
     title === id || prose.toLowerCase().includes(title.toLowerCase().replace(/[.…]$/, ""))
       ? prose
       : `${title}: ${prose}`;
-  return oneLine(prose ? titled : title, length);
+  return oneLine(excerpt(prose ? titled : title, length * 8), length);
 }
 
 const ACTOR_OF_SCOPE = { agents: "subagent", orchestrator: "main" } as const;

@@ -9,7 +9,8 @@ import { hasReftable, type Project } from "./project.ts";
 /** Something that keeps Ingrained from working here. `key` differs when it happens anew. */
 export interface Obstacle {
   key: string;
-  text: string;
+  cause: string;
+  fix: string;
 }
 
 const { R_OK, W_OK, X_OK } = constants;
@@ -51,7 +52,8 @@ function closedState(folder: string, closed: string): Obstacle {
         : [`belongs to ${uid ? "another user" : "root"}`, `Run: ${make}sudo chown -R ${owner} ${quoted}`];
   return {
     key: `closed ${ino} ${birthtimeMs}`,
-    text: `your rules, memory and checkpoints may not work, because ${closed} ${cause}. ${fix}`,
+    cause: `your rules, memory and checkpoints may not work, because ${closed} ${cause}`,
+    fix,
   };
 }
 
@@ -65,8 +67,9 @@ function refusedByGit({ root, repository }: Project): Obstacle[] {
   } catch (error) {
     if (!(error instanceof GitFailure) || error.status === undefined) return [];
     const fix = isOthers ? `Run: git config --global --add safe.directory '${root}'` : "Install git 2.45 or later.";
-    const text = `no checkpoint is taken, because the git on the host's PATH refuses this repository. ${fix}`;
-    return [{ key: text, text }];
+    return [
+      { key: fix, cause: "no checkpoint is taken, because the git on the host's PATH refuses this repository", fix },
+    ];
   }
 }
 

@@ -104,3 +104,21 @@ test("a stranger's folder that can be entered but not listed does not pass for a
   chmodSync(root.personal, 0o300);
   expect(playSession(user).attempt("rm -rf ~").verdict).toBe("deny");
 });
+
+test("what root restores is the owner's, and state that is closed to its owner is named by hooks and by doctor", () => {
+  const { root, user } = shared({ checkpoints: true });
+  root.write({ "drafts/a.md": "a\n" });
+  const session = playSession(root);
+  session.attempt("rm -r drafts", { tool_use_id: "rm" });
+  execFileSync("rm", ["-r", root.path("drafts")]);
+  session.ran("rm -r drafts", { callId: "rm" });
+  root.cli("undo", "--yes");
+  expect([root.exists("drafts/a.md"), rootsIn(root.path("drafts"))]).toEqual([true, []]);
+
+  execFileSync("chown", ["-R", "0:0", root.personal]);
+  const input = JSON.stringify({ session_id: "s", cwd: root.root, hook_event_name: "SessionStart", source: "startup" });
+  expect(user.run("hooks/session-start.cjs", ["--host", "codex", "--if-enabled"], { input }).stdout).toContain(
+    "sudo chown",
+  );
+  expect(user.cli("doctor").stdout).toContain("sudo chown");
+});

@@ -198,3 +198,14 @@ test("a repository inside the project is work only if it holds something of its 
   sandbox.git("-C", "deps/ref", "commit", "-q", "--allow-empty", "-m", "Mine");
   expectVerdicts(sandbox, { ...all("ask", commands), "git clean -fd deps": "pass" });
 });
+
+test("a variable that an earlier call exported is judged both as set and as unset", () => {
+  const app = freshSandbox();
+  app.write({ "work/draft.txt": "draft\n" });
+  const session = playSession(app);
+  expect(session.attempt('rm -rf "$PLACE"').verdict).toBe("pass");
+  session.ran("export BASE=wo PLACE=work OUT=node_modules");
+  expect(session.attempt('rm -rf "$PLACE"').reason).toContain("work/draft.txt");
+  expect(session.attempt('rm -rf "$OUT"').verdict).toBe("pass");
+  expect(session.attempt('rm -rf "$OUT"/*').verdict).toBe("deny");
+});

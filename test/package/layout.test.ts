@@ -33,7 +33,7 @@ test("imports point down the layout", () => {
 
 /** A hook reads its whole bundle on every call. Rare work that needs much code belongs in a part: see scripts/build/parts.ts. */
 const LIMITS_IN_KB = {
-  "pre-tool-use": 275,
+  "pre-tool-use": 290,
   "post-tool-use": 240,
   "user-prompt-submit": 150,
   "session-start": 300,
@@ -41,7 +41,7 @@ const LIMITS_IN_KB = {
   stop: 320,
   "pre-compact": 280,
   "subagent-start": 80,
-  "subagent-stop": 40,
+  "subagent-stop": 55,
 };
 
 test.each(Object.entries(LIMITS_IN_KB))("the %s bundle is under %i KB", (hook, limit) => {

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { describeProblem, type Problem } from "../../model/problem.ts";
 import { plural } from "../../model/text.ts";
 import { ago, DAY } from "../../model/time.ts";
+import { findObstacles } from "../../store/access.ts";
 import { listFolder, statOf } from "../../store/files.ts";
+import { foreignState } from "../../store/format.ts";
 import { type ErrorRecord, logFile, readErrors } from "../../store/logs.ts";
 import { foldersUp, realPath } from "../../store/paths.ts";
 import type { Project } from "../../store/project.ts";
@@ -37,6 +39,17 @@ export function checkStateFolder({ personal }: Project): Result {
         `Make it yours and writable: chmod -R u+w "${stuck}"`,
       )
     : ok("state", `the state folder ${personal} is writable`);
+}
+
+/** What the hooks tell only once. */
+export function checkAccess(project: Project): Result[] {
+  const foreign = foreignState(project);
+  return [
+    ...(foreign
+      ? [note("state", `${foreign} was not made here, so it is not used`, "If it is yours, run `ingrained trust`.")]
+      : []),
+    ...findObstacles(project).map(({ cause, fix }) => problem("access", cause, fix)),
+  ];
 }
 
 export function checkFiles(name: string, sound: string, problems: Problem[], mend: string): Result[] {

@@ -11,8 +11,10 @@ import { oneLine } from "../../model/text.ts";
 import { steadyMs } from "../../model/time.ts";
 import type { Rule, Situation } from "../../rules/rule.ts";
 import { analyseInFull, TIME_LIMIT } from "../../shell/analyse.ts";
+import { isReadOnly } from "../../shell/file-use.ts";
 import { TOO_SLOW } from "../../shell/scope.ts";
 import { attempt, logError } from "../../store/logs.ts";
+import { excerpt } from "../../store/redact.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { openShards, type Shards } from "../../store/shards.ts";
 import { callDigest } from "../results/tool-entry.ts";
@@ -56,19 +58,22 @@ async function assess(
   const onFailure = (error: unknown) => workspace.dryRun || logError(workspace.project, "guard", error);
   switch (call.kind) {
     case "shell": {
-      const analysis = await analyseInFull(call.command, {
-        cwd,
-        env: workspace.env,
-        dialect: call.dialect,
-        disk: diskView(),
-        deadline: steadyMs() + TIME_LIMIT,
-      });
-      if (analysis.unparsed) onFailure(`A command could not be parsed: ${call.command.slice(0, 2000)}`);
+      const { command: text, dialect } = call;
+      const options = { cwd, env: workspace.env, dialect, disk: diskView(), deadline: steadyMs() + TIME_LIMIT };
       const packRules = (key: string) => packs().get<Rule[]>(key) ?? [];
-      return {
-        ...(await assessShell(call.command, analysis, { ...context, situation, packRules, onFailure })),
-        commands: analysis.commands,
+      const assessWith = async (env: Workspace["env"]) => {
+        const analysis = await analyseInFull(text, { ...options, env });
+        if (analysis.unparsed) onFailure(`A command could not be parsed: ${text.slice(0, 2000)}`);
+        const assessment = await assessShell(text, analysis, { ...context, situation, packRules, onFailure });
+        return { ...assessment, commands: analysis.commands };
       };
+      const afresh = await assessWith(options.env);
+      if (afresh.findings.length || !/\$\{?[a-z_]/i.test(text) || afresh.commands.every(isReadOnly)) return afresh;
+      // A shell that lives on between calls still has what they exported, so that reading is judged too.
+      const exported = (await import("../../guard/exported.ts")).exportedEarlier(text, options, context.history);
+      return Object.keys(exported).length
+        ? { ...(await assessWith({ ...options.env, ...exported })), commands: afresh.commands }
+        : afresh;
     }
     case "edit": {
       const { assessEdit } = await import("../../guard/assess-files.ts");
@@ -102,7 +107,9 @@ function breakerFindings(
   if (call.kind !== "shell" || !isWatched(project, session)) return limits;
   const { failures } = state();
   const count = failures[callDigest(call.command)];
-  return count && !isPolling(commands) ? [...limits, ...repeatedFailure(count, oneLine(call.command, 200))] : limits;
+  return count && !isPolling(commands)
+    ? [...limits, ...repeatedFailure(count, oneLine(excerpt(call.command, 400), 200))]
+    : limits;
 }
 
 /** What the guard found, as the user has configured it. */

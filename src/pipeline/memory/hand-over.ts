@@ -5,6 +5,7 @@ import { dayOf } from "../../model/time.ts";
 import { injectionRisk } from "../../skills/injection.ts";
 import { sessionKey } from "../../store/journal.ts";
 import { currentBranch } from "../../store/project.ts";
+import { redactRecord } from "../../store/redact.ts";
 import type { Moment } from "../moment.ts";
 import type { MemoryState } from "./state.ts";
 import { openSummaries } from "./summaries.ts";
@@ -30,7 +31,7 @@ function screened(moment: Moment, { session }: Summary, lines: string[]): string
 }
 
 function give(moment: Moment, summary: Summary, which: string, { tokens, items }: typeof LATEST): void {
-  const lines = screened(moment, summary, fitLines(describeSummary(summary, items), tokens));
+  const lines = screened(moment, summary, fitLines(describeSummary(redactRecord(summary), items), tokens));
   if (lines.length) moment.say({ rank: "handoff", text: [titleOf(summary, which), ...lines].join("\n- ") });
 }
 
