@@ -1,10 +1,11 @@
-import { writeSync } from "node:fs";
+import { statSync, writeSync } from "node:fs";
 import { type Fields, fieldsOf } from "../hosts/adapter.ts";
 import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
 import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
 import { recordNode } from "../install/node-path.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
+import { codeOf } from "../model/problem.ts";
 import { fingerprint } from "../model/text.ts";
 import { type Handler, handle, projectOf } from "../pipeline/handle.ts";
 import { createMoment, type Moment } from "../pipeline/moment.ts";
@@ -13,9 +14,8 @@ import { tellOfSkippedHooks } from "../pipeline/skipped-hooks.ts";
 import { openWorkspace } from "../pipeline/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
-import { statOf } from "../store/files.ts";
 import { attempt, logError } from "../store/logs.ts";
-import { installRecordFile } from "../store/project.ts";
+import { installRecordFile, type Project } from "../store/project.ts";
 import { RUNTIME_ROOT } from "../store/runtime.ts";
 import { readStdin, writeStdout } from "./stdio.ts";
 
@@ -33,6 +33,15 @@ function parsePayload(text: string): Fields | undefined {
     return Object.keys(payload).length ? payload : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** State that is closed to this user hides the mark of `init`, and the user must hear of that. */
+function mayBeEnabled(project: Project): boolean {
+  try {
+    return Boolean(statSync(installRecordFile(project), { throwIfNoEntry: false }));
+  } catch (error) {
+    return codeOf(error) === "EACCES";
   }
 }
 
@@ -62,9 +71,7 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   const event = readEvent(host, hook, payload, ADAPTERS[host].launchFolder(env) ?? env.HOME ?? "/");
   if (!event) return;
   const project = projectOf(event, env);
-  // State that is closed to this user hides its mark, and the user must hear of that.
-  const isClosed = () => statOf(project.personal) && !statOf(`${project.personal}/.`);
-  if (process.argv.includes("--if-enabled") && !statOf(installRecordFile(project)) && !isClosed()) return;
+  if (process.argv.includes("--if-enabled") && !mayBeEnabled(project)) return;
   const moment = createMoment(await openWorkspace(project, env), event as EventOf<H>);
   if (!(await isFirstToSee(moment, text))) return;
 
