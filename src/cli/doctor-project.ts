@@ -59,17 +59,18 @@ export async function examineProject(workspace: Workspace) {
   const { project, now, newerFormat } = workspace;
   let received: Usage["received"] = {};
   if (newerFormat) return { received, results: [failed("state", newerFormat)] };
-  const state = checkStateFolder(project);
+  const access = await tried("access", () => checkAccess(project));
+  const state = await tried("state", () => [checkStateFolder(project)]);
   const results = [
     ...checkConfig(workspace),
     ...(await tried("rules", () => checkTeamRules(workspace))),
-    state,
-    ...(await tried("access", () => checkAccess(project))),
+    ...access,
+    ...state,
     ...(await tried("store", () => checkInstincts(project))),
     ...(await tried("errors", () => checkErrors(project, now))),
     // Receipt times come from the journals, so those are saved first.
     ...(await tried("store", async () => {
-      const failures = state.status === "ok" ? [...(await save(workspace)).values()] : [];
+      const failures = state[0]?.status === "ok" ? [...(await save(workspace)).values()] : [];
       received = readUsage(project).received;
       return failures.map((error) => failed("store", error));
     })),

@@ -39,7 +39,7 @@ function parsePayload(text: string): Fields | undefined {
 /** State that is closed to this user hides the mark of `init`, and the user must hear of that. */
 function mayBeEnabled(project: Project): boolean {
   try {
-    return Boolean(statSync(installRecordFile(project), { throwIfNoEntry: false }));
+    return Boolean(statSync(installRecordFile(project)));
   } catch (error) {
     return codeOf(error) === "EACCES";
   }
