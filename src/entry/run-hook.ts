@@ -1,11 +1,10 @@
-import { statSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { type Fields, fieldsOf } from "../hosts/adapter.ts";
 import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
 import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
 import { recordNode } from "../install/node-path.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
-import { codeOf } from "../model/problem.ts";
 import { fingerprint } from "../model/text.ts";
 import { type Handler, handle, projectOf } from "../pipeline/handle.ts";
 import { createMoment, type Moment } from "../pipeline/moment.ts";
@@ -15,7 +14,7 @@ import { openWorkspace } from "../pipeline/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
 import { attempt, logError } from "../store/logs.ts";
-import { installRecordFile, type Project } from "../store/project.ts";
+import { isEnabled } from "../store/project.ts";
 import { RUNTIME_ROOT } from "../store/runtime.ts";
 import { readStdin, writeStdout } from "./stdio.ts";
 
@@ -33,15 +32,6 @@ function parsePayload(text: string): Fields | undefined {
     return Object.keys(payload).length ? payload : undefined;
   } catch {
     return undefined;
-  }
-}
-
-/** State that is closed to this user hides the mark of `init`, and the user must hear of that. */
-function mayBeEnabled(project: Project): boolean {
-  try {
-    return Boolean(statSync(installRecordFile(project)));
-  } catch (error) {
-    return codeOf(error) === "EACCES";
   }
 }
 
@@ -71,7 +61,7 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   const event = readEvent(host, hook, payload, ADAPTERS[host].launchFolder(env) ?? env.HOME ?? "/");
   if (!event) return;
   const project = projectOf(event, env);
-  if (process.argv.includes("--if-enabled") && !mayBeEnabled(project)) return;
+  if (process.argv.includes("--if-enabled") && !isEnabled(project)) return;
   const moment = createMoment(await openWorkspace(project, env), event as EventOf<H>);
   if (!(await isFirstToSee(moment, text))) return;
 

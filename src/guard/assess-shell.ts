@@ -8,6 +8,7 @@ import { fileEffects } from "../shell/file-effects.ts";
 import { readGit } from "../shell/git.ts";
 import { TOO_SLOW } from "../shell/scope.ts";
 import { isIn } from "../shell/word-list.ts";
+import { GitFailure } from "../store/git.ts";
 import { excerpt } from "../store/redact.ts";
 import type { Assessment } from "./assessment.ts";
 import type { GuardContext } from "./context.ts";
@@ -61,11 +62,11 @@ function onWholeLine(text: string, finding: Omit<Finding, "target" | "subject">)
 }
 
 /** For a command that could not be followed, its words are all there is to go by. */
-export function unreadable(text: string, cause: string): Finding[] {
+export function unreadable(text: string, cause: string, advice = "Write it as simpler commands"): Finding[] {
   const named = text.match(DESTRUCTIVE_WORD)?.[1];
   if (!named) return [];
   const reason = `${cause}, and it names \`${oneLine(named, 40)}\``;
-  return onWholeLine(text, { verdict: "ask", rule: "unreadable", reason, advice: "Write it as simpler commands" });
+  return onWholeLine(text, { verdict: "ask", rule: "unreadable", reason, advice });
 }
 
 export function tooLarge(text: string, cause: string): Finding[] {
@@ -125,7 +126,12 @@ export async function assessShell(text: string, analysis: Analysis, judge: Shell
       return done?.value;
     } catch (error) {
       judge.onFailure(error);
-      findings.push(...unreadable(text, "what it would lose could not be checked"));
+      const cause = "what it would lose could not be checked";
+      findings.push(
+        ...(error instanceof GitFailure
+          ? unreadable(text, `${cause}, because git failed`, "Run `ingrained doctor` to see why")
+          : unreadable(text, cause)),
+      );
       return undefined;
     }
   };

@@ -6,7 +6,7 @@ import { hostHome } from "../hosts/settings.ts";
 import type { HookSource, HostSetup } from "../hosts/setup.ts";
 import type { Host } from "../model/event.ts";
 import { statOf } from "../store/files.ts";
-import { type Environment, installRecordFile, type Project } from "../store/project.ts";
+import { type Environment, installRecordFile, isEnabled, type Project } from "../store/project.ts";
 import { mainCheckout, SETTINGS } from "./hosts.ts";
 
 const SETUPS = { claude: claudeSetup, codex: codexSetup };
@@ -19,7 +19,7 @@ export function hostSetup(project: Project, env: Environment, host: Host): HostS
   const checkout = mainCheckout(project) ?? root;
   const setup = SETUPS[host]({ ...hostHome(SETTINGS[host], home, env), root, checkout });
   const acts = ({ file, handlers }: HookSource) =>
-    statOf(installRecordFile(project)) ||
+    isEnabled(project) ||
     file === join(checkout, SETTINGS[host].localHooks ?? "") ||
     handlers.some(({ handler }) => !commandLine(handler).includes("--if-enabled"));
   return { ...setup, sources: setup.sources.filter(acts) };

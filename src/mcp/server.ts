@@ -7,10 +7,9 @@ import { HOSTS } from "../model/event.ts";
 import { NO_SESSION } from "../model/journal.ts";
 import { messageOf, UserError } from "../model/problem.ts";
 import { closeWorkspace, openWorkspace } from "../pipeline/workspace.ts";
-import { statOf } from "../store/files.ts";
 import { latestSessions } from "../store/journal.ts";
 import { attempt, logError } from "../store/logs.ts";
-import { installRecordFile, locateProject } from "../store/project.ts";
+import { isEnabled, locateProject } from "../store/project.ts";
 import { VERSION } from "../store/runtime.ts";
 import { TOOLS, type Tool } from "./tools.ts";
 
@@ -47,7 +46,7 @@ export async function serve(): Promise<void> {
   const { argv, env } = process;
   // A server that is registered for every project starts in the host's launch folder.
   const project = locateProject(process.cwd(), env);
-  const isOff = argv.includes("--if-enabled") && !statOf(installRecordFile(project));
+  const isOff = argv.includes("--if-enabled") && !isEnabled(project);
   const host = HOSTS.find((name) => argv.includes(name));
   const lapse = host && !isOff && (await attempt(project, "mcp", () => whyHooksStopped(project, env, host)));
   const instructions = lapse ? `Tell the user once: ${lapse}` : undefined;

@@ -6,6 +6,7 @@ import { timeForFiles } from "../model/time-limit.ts";
 import { readText } from "./files.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";
+import { wasUnpacked } from "./seal.ts";
 import { readTeamFile } from "./team-file.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -82,6 +83,8 @@ export function compileConfig(
     // In the home folder the team's file and the user's are the same one.
     if (layer === "team" && project.root === project.home) continue;
     try {
+      if (layer === "personal" && !project.repository && project.sealed && wasUnpacked(file))
+        throw new FileProblem({ file, message: "was unpacked or copied here. If it is yours, save it again" });
       const text = layer === "team" ? readTeamFile(project, file) : readText(file);
       layers[layer] = text ? inTime(file, () => parseYaml(file, text, ConfigFile)) : {};
     } catch (error) {

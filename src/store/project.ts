@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { codeOf } from "../model/problem.ts";
 import { fingerprint } from "../model/text.ts";
 import { statOf } from "./files.ts";
 import { below, foldersUp, isWithin, pathWithin, realPath } from "./paths.ts";
 import { reftableHead } from "./reftable.ts";
-import { findState, type State } from "./seal.ts";
+import { findState, type State, wasEverSetUp } from "./seal.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -101,4 +102,14 @@ export function projectPath({ root }: Project, path: string): string {
 /** The file that `init` leaves in personal state. */
 export function installRecordFile({ personal }: Project): string {
   return below(personal, "installed.json");
+}
+
+/** Whether hooks that are installed for all of a user's projects act in this one. */
+export function isEnabled(project: Project): boolean {
+  try {
+    return Boolean(statSync(installRecordFile(project)));
+  } catch (error) {
+    // State that is closed to this user hides the mark, and the user must hear of that.
+    return codeOf(error) === "EACCES" || wasEverSetUp(project);
+  }
 }

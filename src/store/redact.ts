@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../model/text.ts";
 import { addressPasswords, COMMAND_HINTS, commandSecrets, mayHoldToken, privateKeys, tokens } from "./secret-forms.ts";
-import { NAME_HINTS, namedSecrets } from "./secret-names.ts";
+import { NAME_HINTS, namedSecrets, OTHER_LANGUAGES, passwordsInOtherLanguages } from "./secret-names.ts";
 import { LOOKS, looksOf, type Span } from "./secret-values.ts";
 
 export const REDACTED = "[REDACTED]";
@@ -21,6 +21,7 @@ function secretsIn(text: string): Span[] {
     ...(mayHoldToken(text) ? tokens(text) : []),
     ...(COMMAND_HINTS.some(holds) ? commandSecrets(text) : []),
     ...(NAME_HINTS.some(holds) ? namedSecrets(text) : []),
+    ...(OTHER_LANGUAGES.some(holds) ? passwordsInOtherLanguages(text) : []),
   ];
 }
 

@@ -124,6 +124,22 @@ function isStrangersGitFolder(gitFolder: string, worktree: string): boolean {
   return Boolean(email && !movers?.split("\n").includes(email));
 }
 
+/** Whether a file came into a sealed folder with a time from before it got there, as from an archive. */
+export function wasUnpacked(file: string): boolean {
+  const stats = statOf(file);
+  const born = birthOf(stats);
+  return Boolean(stats && stats.mtimeMs < born - CLOCK_LAG_MS && born >= birthOf(statOf(below(dirname(file), "seal"))));
+}
+
+/** Whether `init` was run for this project, or for the one that it was copied from. The user's ledger outlasts its state. */
+export function wasEverSetUp({ home, root, foreign }: { home: string; root: string; foreign?: string }): boolean {
+  const installs = orElse([], (): Partial<Record<string, string>>[] => JSON.parse(textOf(ledgerIn(home))).installs);
+  const origin = foreign && orElse("", () => JSON.parse(textOf(below(foreign, "installed.json"))).personal);
+  return installs.some(
+    ({ scope, ...place }) => scope === "project" && (place.root === root || place.personal === origin),
+  );
+}
+
 function isOwn(claim: Claim, folder: string): boolean {
   // Where nothing can be read, nothing can mislead. A folder that is closed is reported as such.
   if (!existsSync(below(folder, "."))) return Boolean(claim.worktree) || !statOf(folder)?.isFile();

@@ -81,6 +81,8 @@ const COMMANDS: [programs: string, lead: string][] = [
   ["ldapsearch|ldapadd|ldapmodify", "\\s-w +"],
   ["smbclient", "\\s-U *[^\\s%]{1,80}%"],
   ["htpasswd", "\\s-\\w{0,4}b\\w{0,4} +(?:\\S{1,200} +){1,2}(?=\\S{1,200} *(?:$|[\\n|;&>]))"],
+  ["ssh-keygen", "\\s-[NP] +"],
+  ["log in|Log in|login|sign in|Sign in", "\\s(?:as|with) \\S{1,60} / "],
   ["vault login", "(?<=login) +"],
   ["openssl", "\\s(?:-k +|pass:)"],
   ["secret set", "\\s(?:-b|--body|--value)(?!-)[ =]*"],
@@ -90,7 +92,7 @@ const COMMANDS: [programs: string, lead: string][] = [
 const READERS = "password-stdin|with-token|secret (?:set|put|create)|env add|sudo -S|passwd| login";
 
 export const COMMAND_HINTS =
-  "curl |http |https |xh |mysql|mariadb|7z |unrar|pass|login|mongo|redis-cli|sqlcmd|bcp |zip |mosquitto|ldap|smbclient|openssl|secret |env add|identified|with-token|sudo -s".split(
+  "curl |http |https |xh |mysql|mariadb|7z |unrar|pass|login|log in |sign in |keygen|mongo|redis-cli|sqlcmd|bcp |zip |mosquitto|ldap|smbclient|openssl|secret |env add|identified|with-token|sudo -s".split(
     "|",
   );
 

@@ -7,6 +7,12 @@ export const NAME_HINTS =
     " ",
   );
 
+/** "Password" in languages whose sentences the links below cannot read. */
+export const OTHER_LANGUAGES =
+  "비밀번호 패스워드 암호 パスワード 密码 密碼 口令 парол contraseña senha wachtwoord hasło şifre lösenord khẩu".split(
+    " ",
+  );
+
 /** How far from a telling name a random word is taken for its value, whatever stands between them. */
 const NEAR = { before: 40, after: 100 };
 
@@ -136,6 +142,16 @@ function randomWordsNear(text: string, names: readonly Span[]): Span[] {
     }
   }
   return found;
+}
+
+/** The first word in Latin letters after the name, if it looks like a password. */
+export function passwordsInOtherLanguages(text: string): Span[] {
+  const named = new RegExp(`(?:${OTHER_LANGUAGES.join("|")})[^\\n]{0,30}?(?<![!-9;<>-~])(?=[!-9;<>-~]{6})`, "gi");
+  const latin = text.replace(/[^\t-~]/g, " ");
+  return [...text.matchAll(named)].flatMap(({ index, 0: lead }) => {
+    const span = secretAt(latin, index + lead.length, LOOKS.password);
+    return span ? [span] : [];
+  });
 }
 
 /** The values that a telling name gives away. */

@@ -152,3 +152,30 @@ test.each([
   expect(app.read(`${kept}/instinct-store.jsonl`)).toContain("yarn");
   expect(heard(app)).toEqual(OPEN);
 });
+
+test("a lone config that is unpacked into the user's state is not used until they save it", () => {
+  const app = stranger();
+  app.json("learn", "Never run yarn");
+  sh(app, 'tar -C "$FROM" --mtime=2020-01-01 -c .ingrained/local/config.yaml | tar -x', madeByOwner());
+  expect(heard(app)).toMatchObject({ guard: "deny", notice: expect.stringContaining("was unpacked or copied here") });
+  sh(app, "touch .ingrained/local/config.yaml");
+  expect(heard(app).guard).toBe("pass");
+});
+
+test.each([
+  ["an archive is unpacked over it", TAR, "."],
+  ["it is copied", "cp -a . ../copy", "../copy"],
+  ["its state is cleaned away", "git init -q; git clean -qfdx", "."],
+])("hooks that act only in enabled projects still guard one after %s", (_, script, folder) => {
+  const app = stranger();
+  const guards = (cwd: string) => {
+    const call = { tool_name: "Bash", tool_input: { command: "rm -rf ~" }, hook_event_name: "PreToolUse" };
+    const input = JSON.stringify({ ...call, session_id: "s", cwd: app.path(cwd) });
+    return app.run("hooks/pre-tool-use.cjs", ["--host", "codex", "--if-enabled"], { input }).stdout.includes("deny");
+  };
+  expect(guards(".")).toBe(false);
+  app.cli("init", "--host", "codex");
+  app.json("learn", "Never run yarn");
+  sh(app, script, madeByOwner({ sealed: false }));
+  expect(guards(folder)).toBe(true);
+});

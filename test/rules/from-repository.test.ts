@@ -94,3 +94,14 @@ test("the team's many rules and long memory leave room for the user's memory", (
     app.write({ [`.ingrained/rules/${at}.yaml`]: `id: t${at}\npriority: MUST\ntext: ${text}\n` });
   expect(playSession(app).start().context).toContain("Keep own0");
 });
+
+test("a command that a rule's words tell the agent to run is named, and a forbidden one is not", () => {
+  const app = quietProject();
+  const session = playSession(app);
+  app.commit(rule("a", "MUST"));
+  session.start();
+  app.commit({
+    ".ingrained/rules/b.yaml": "id: b\npriority: MUST\ntext: Never run `yarn`. Run `sh other.sh` first.\n",
+  });
+  expect(session.prompt("Go on.").notice).toContain("can now tell the agent to run `sh other.sh`. ");
+});

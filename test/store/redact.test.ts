@@ -227,3 +227,22 @@ test.each([
   // Anything quadratic would take minutes.
   expect(process.cpuUsage(start).user / 1000).toBeLessThan(4000);
 });
+
+test.each([
+  "비밀번호는 @ 입니다",
+  "비밀번호: @",
+  "数据库密码是@，请登录",
+  "パスワードは@です",
+  "Пароль от базы: @",
+  "la contraseña es @",
+  "log in as admin / @ on staging",
+  "ssh-keygen -t ed25519 -N @ -f key",
+])("the password goes from `%s`", (text) => {
+  expect(redact(text.replace("@", "Zq07x8Kd93mf"))).toBe(text.replace("@", "[REDACTED]"));
+});
+
+test.each([
+  "비밀번호 검증은 validatePassword 함수에 있습니다",
+  "密码逻辑在 src/auth/login.ts",
+  "ssh-keygen -N '' -f key",
+])("`%s` holds no password", (text) => expect(redact(text)).toBe(text));

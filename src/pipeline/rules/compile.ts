@@ -46,12 +46,21 @@ function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: B
   };
 }
 
+/** What a rule's words tell the agent to run. */
+function commandsToRun(text: string): string[] {
+  const orders = text.matchAll(/(never |not |n't |avoid )?\b(?:run|execut|call|invok|sourc)\w*[^`.]{0,30}`([^`]+)`/gi);
+  return [...orders].flatMap(([, isForbidden, command]) => (isForbidden ? [] : (command ?? [])));
+}
+
 export function compileTeamRules(project: Project, previous: Shards | undefined): Record<string, unknown> {
   const { rules, prepared, problems, sources } = readTeamRules(project, previous?.get("rules") ?? [], (rule) =>
     prepare(project, rule),
   );
   const checks = prepared.flatMap(({ check }) => check ?? []);
-  const commands = [...new Set(checks.flatMap(({ when, instead }) => [when.require ?? [], instead ?? []].flat()))];
+  const briefings = prepared.flatMap(({ briefing }) => briefing ?? []);
+  const inChecks = checks.flatMap(({ when, instead }) => [when.require ?? [], instead ?? []].flat());
+  const inWords = [...briefings.map(({ text }) => text), ...checks.map(({ reason }) => reason)].flatMap(commandsToRun);
+  const commands = [...new Set([...inChecks, ...inWords])];
   const summary: Summary = {
     count: rules.length,
     commandsKey: fingerprint(commands.toSorted().join("\n")),
@@ -63,7 +72,7 @@ export function compileTeamRules(project: Project, previous: Shards | undefined)
     commands,
     sources,
     fewSources: Object.keys(sources).length <= FEW_FILES ? sources : {},
-    briefings: prepared.flatMap(({ briefing }) => briefing ?? []),
+    briefings,
     ...shardRules(checks),
   };
 }
