@@ -90,8 +90,10 @@ test("after the clock has jumped back, undo still restores the latest loss", () 
     [-DAY, "second\n"],
   ] as const) {
     app.write({ "notes.md": text });
-    playSession(shiftedBy(app, shift)).attempt("rm notes.md");
+    const session = playSession(shiftedBy(app, shift));
+    session.attempt("rm notes.md", { tool_use_id: "rm" });
     rmSync(app.path("notes.md"));
+    session.ran("rm notes.md", { callId: "rm" });
   }
   shiftedBy(app, -DAY).cli("undo", "--yes");
   expect(app.read("notes.md")).toBe("second\n");

@@ -144,7 +144,9 @@ describe.each(HOSTS)("%s", (host) => {
       const payload = { ...payloadOf(host, name), field_of_next_year: [1] };
       const { session_id: session, model, transcript_path: transcript, tool_use_id: id } = payload;
       const events = HOOKS.flatMap((hook) => readEvent(host, hook, payload, "/elsewhere") ?? []);
-      expect(events).toEqual(fields ? [{ host, session, model, transcript, id, cwd: ROOT, ...fields }] : []);
+      const timed = fields?.call?.kind === "shell" &&
+        fields.result && { result: { ...fields.result, ms: payload.duration_ms } };
+      expect(events).toEqual(fields ? [{ host, session, model, transcript, id, cwd: ROOT, ...fields, ...timed }] : []);
       expect(events.flatMap(({ hook }) => driftIn(hook, payload))).toEqual([]);
     },
   );
