@@ -1,8 +1,7 @@
 import { appendFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { readWording } from "../../src/instincts/capture.ts";
-import { newInstinctId } from "../../src/instincts/id.ts";
+import { newInstinctId, readWording } from "../../src/features/rules/instincts/record.ts";
 import type { NewEntry } from "../../src/model/journal.ts";
 import { DAY } from "../../src/model/time.ts";
 import { createSandbox, type Sandbox } from "../../test/support/sandbox.ts";

@@ -1,9 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { Occasion } from "../../src/checkpoints/state.ts";
-import { takeCheckpoint } from "../../src/checkpoints/take.ts";
+import { OCCASION_VARIABLE } from "../../src/features/checkpoints/hooks/turn.ts";
+import type { Occasion } from "../../src/features/checkpoints/state.ts";
+import { takeCheckpoint } from "../../src/features/checkpoints/take.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
 import { MINUTE, SECOND } from "../../src/model/time.ts";
-import { OCCASION_VARIABLE } from "../../src/pipeline/checkpoints/turn.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { createSandbox } from "../../test/support/sandbox.ts";
 

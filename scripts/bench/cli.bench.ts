@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { clip } from "../../src/model/text.ts";
+import { clip } from "../../src/text/plain.ts";
 import { fillWithPast } from "../../test/support/past.ts";
 import { createSandbox, DIST, type Sandbox } from "../../test/support/sandbox.ts";
 import { playStory } from "../demo/story.ts";

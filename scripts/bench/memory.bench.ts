@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { NewEntry } from "../../src/model/journal.ts";
-import { tokensIn } from "../../src/model/text.ts";
 import { DAY, dayOf, MINUTE } from "../../src/model/time.ts";
-import { save } from "../../src/pipeline/save/save.ts";
-import { openWorkspace } from "../../src/pipeline/workspace.ts";
+import { save } from "../../src/session/save.ts";
+import { openWorkspace } from "../../src/session/workspace.ts";
 import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { createSandbox, DIST } from "../../test/support/sandbox.ts";
 import { playSession } from "../../test/support/session.ts";
 import { type Case, compareWithEmptyNode } from "./timing.ts";

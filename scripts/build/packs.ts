@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
-import { GuardPack } from "../../src/model/rule.ts";
-import { compileRule } from "../../src/rules/compile.ts";
-import { shardRules } from "../../src/rules/rule.ts";
+import { compileRule } from "../../src/checks/compile.ts";
+import { shardRules } from "../../src/checks/rule.ts";
+import { GuardPack } from "../../src/checks/schema.ts";
 import { RUNTIME_ROOT } from "../../src/store/runtime.ts";
 import { packShards } from "../../src/store/shards.ts";
 import { parseYaml } from "../../src/store/yaml.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { compileWording } from "../../src/instincts/wording/compile.ts";
-import { readPrompt } from "../../src/instincts/wording/read-prompt.ts";
-import { oneLine } from "../../src/model/text.ts";
+import { compileWording } from "../../src/features/rules/wording/compile.ts";
+import { readPrompt } from "../../src/features/rules/wording/read-prompt.ts";
+import { oneLine } from "../../src/text/plain.ts";
 import { readCorpus, share } from "./corpus.ts";
 
 interface Labelled {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { skillsForPrompt } from "../../src/pipeline/skills/prompt.ts";
-import { closeWorkspace, openWorkspace } from "../../src/pipeline/workspace.ts";
+import { skillsForPrompt } from "../../src/features/skills/prompt.ts";
+import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { skill } from "../../test/skills/support.ts";
 import { createSandbox } from "../../test/support/sandbox.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
+import { GuardPack } from "../../src/checks/schema.ts";
+import { Instinct } from "../../src/features/rules/instincts/instinct.ts";
+import { TeamRuleFile, TeamRuleIndex } from "../../src/features/rules/team/schema.ts";
+import { SignalsFile, SkillFrontmatter } from "../../src/features/skills/catalog/schema.ts";
 import { ConfigFile } from "../../src/model/config-schema.ts";
-import { Instinct } from "../../src/model/instinct.ts";
-import { GuardPack } from "../../src/model/rule.ts";
-import { SignalsFile, SkillFrontmatter } from "../../src/model/skill-schema.ts";
-import { TeamRuleFile, TeamRuleIndex } from "../../src/model/team-rule.ts";
 import { TOOL_INPUTS } from "../../src/model/tool-inputs.ts";
 
 const SCHEMAS = {

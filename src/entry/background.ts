@@ -1,6 +1,6 @@
-import { runInBackground } from "../pipeline/checkpoints/background.ts";
-import { OCCASION_VARIABLE } from "../pipeline/checkpoints/turn.ts";
-import { openWorkspace } from "../pipeline/workspace.ts";
+import { runInBackground } from "../features/checkpoints/hooks/background.ts";
+import { OCCASION_VARIABLE } from "../features/checkpoints/hooks/turn.ts";
+import { openWorkspace } from "../session/workspace.ts";
 import { locateProject } from "../store/project.ts";
 
 export async function main(): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { serve } from "../mcp/server.ts";
+import { serve } from "../app/mcp/server.ts";
 
 export async function main(): Promise<string | undefined> {
   await serve();

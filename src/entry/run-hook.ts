@@ -1,21 +1,21 @@
 import { writeSync } from "node:fs";
+import { type Handler, handle, projectOf } from "../app/hooks/handle.ts";
+import { answerThrough } from "../app/hooks/noisy-shell.ts";
+import { tellOfSkippedHooks } from "../app/hooks/skipped-hooks.ts";
+import { recordNode } from "../app/install/node-path.ts";
 import { type Fields, fieldsOf } from "../hosts/adapter.ts";
 import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
 import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
-import { recordNode } from "../install/node-path.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
-import { fingerprint } from "../model/text.ts";
-import { type Handler, handle, projectOf } from "../pipeline/handle.ts";
-import { createMoment, type Moment } from "../pipeline/moment.ts";
-import { answerThrough } from "../pipeline/noisy-shell.ts";
-import { tellOfSkippedHooks } from "../pipeline/skipped-hooks.ts";
-import { openWorkspace } from "../pipeline/workspace.ts";
+import { createMoment, type Moment } from "../session/context.ts";
+import { openWorkspace } from "../session/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
 import { attempt, logError } from "../store/logs.ts";
 import { isEnabled } from "../store/project.ts";
 import { RUNTIME_ROOT } from "../store/runtime.ts";
+import { fingerprint } from "../text/plain.ts";
 import { readStdin, writeStdout } from "./stdio.ts";
 
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;

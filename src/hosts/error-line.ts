@@ -1,4 +1,4 @@
-import { excerpt } from "../store/redact.ts";
+import { excerpt } from "../text/redact.ts";
 
 const LONGEST = 200;
 

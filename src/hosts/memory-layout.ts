@@ -1,4 +1,4 @@
-import type { MemoryScope } from "../model/memory-entries.ts";
+import type { MemoryScope } from "../features/memory/entries.ts";
 import type { Environment, Project } from "../store/project.ts";
 
 /** Where a host keeps instructions and memory of its own. The paths need not exist. */

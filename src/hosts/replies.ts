@@ -1,5 +1,4 @@
-import type { Hook, Host } from "../model/event.ts";
-import type { Reply } from "../model/reply.ts";
+import type { Hook, Host, Reply } from "../model/event.ts";
 import { type Fields, fieldsOf, textOf } from "./adapter.ts";
 import { ADAPTERS, HOST_EVENTS } from "./events.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { SkillFolder } from "../features/skills/skill.ts";
 import { HOSTS, type Host } from "../model/event.ts";
-import type { SkillFolder } from "../model/skill.ts";
 import { foldersUp, pathWithin, realPath } from "../store/paths.ts";
 import type { Environment } from "../store/project.ts";
 

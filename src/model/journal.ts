@@ -1,8 +1,8 @@
+import type { MemoryEntry } from "../features/memory/entries.ts";
+import type { InstinctEntry } from "../features/rules/instincts/entries.ts";
+import type { SkillEntry } from "../features/skills/skill.ts";
 import type { Hook, Host, Outcome, ToolCall } from "./event.ts";
 import type { Verdict } from "./finding.ts";
-import type { InstinctEntry } from "./instinct-entries.ts";
-import type { MemoryEntry } from "./memory-entries.ts";
-import type { SkillEntry } from "./skill-entries.ts";
 
 export type RunKind = "test" | "build" | "lint";
 

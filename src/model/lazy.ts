@@ -14,3 +14,15 @@ export function lazyBy<T>(compute: (key: string) => T): (key: string) => T {
     return computed.get(key) as T;
   };
 }
+
+/** `Map.groupBy`, which the oldest supported Node lacks. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,5 +1,9 @@
 import { UNKNOWN } from "../model/command.ts";
-import { quote } from "./quote.ts";
+
+/** One shell word that stands for exactly this text. */
+export function quote(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
 
 /**
  * Text from another language on its way into the shell. It is literal, except for the pieces between two

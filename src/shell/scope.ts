@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
 import type { Function as FunctionNode, ParsedScript } from "unbash";
 import { isKnown, type SimpleCommand, UNKNOWN, type Word } from "../model/command.ts";
-import { steadyMs } from "../model/time.ts";
-import { withinTime } from "../model/time-limit.ts";
+import { steadyMs, withinTime } from "../model/time.ts";
 
 export interface Package {
   folder: string;

@@ -1,5 +1,6 @@
 import {
   type AndOr,
+  type Assignment,
   type Command,
   type For,
   type If,
@@ -7,27 +8,119 @@ import {
   type Pipeline,
   parse,
   type Redirected,
+  type Redirection,
   type Select,
   type SyntaxNode,
   type While,
+  type Word as WordNode,
 } from "unbash";
-import type { SimpleCommand, Word } from "../model/command.ts";
+import type { Redirect, SimpleCommand, Word } from "../model/command.ts";
 import { steadyMs } from "../model/time.ts";
-import { knownResult, noteCheckedVariable } from "./conditions.ts";
-import { expandWord, runSubstitutions } from "./expand.ts";
-import { invoke } from "./invoke.ts";
+import { expandText, expandWhole, expandWord, runSubstitutions } from "./expand.ts";
+import { invoke, type Surroundings } from "./invoke.ts";
 import { outputOf } from "./output.ts";
 import {
   beforeDeadline,
   MAX_DEPTH,
+  resolveIn,
   type Scope,
   subshell,
   TOO_SLOW,
   TooComplex,
   tooDeep,
   unknownWord,
+  word,
 } from "./scope.ts";
-import { expandCommand, readRedirects } from "./simple-command.ts";
+import { lookUp } from "./variables.ts";
+
+interface LoneTest {
+  operator: string;
+  operand: WordNode;
+  negated: boolean;
+}
+
+/** A test of one thing, as in `[ -f x ]`, `test ! -n "$X"` or `[[ ! -d x ]]`. */
+function loneTest(node: SyntaxNode | undefined): LoneTest | undefined {
+  if (node?.type === "CompoundList")
+    return node.commands.length === 1 ? loneTest(node.commands[0]?.command) : undefined;
+  if (node?.type === "TestCommand") return loneTest(node.expression);
+  if (node?.type === "TestUnary") return { operator: node.operator, operand: node.operand, negated: false };
+  if (node?.type === "TestNot" || node?.type === "Pipeline") {
+    const isNegation = node.type === "TestNot" || (node.commands.length === 1 && node.prefixes[0]?.type === "Negation");
+    const inner = isNegation ? loneTest(node.type === "TestNot" ? node.operand : node.commands[0]) : undefined;
+    return inner && { ...inner, negated: !inner.negated };
+  }
+  if (node?.type !== "Command" || (node.name?.text !== "[" && node.name?.text !== "test")) return undefined;
+  const [operator, operand, more] = node.args.filter(({ text }) => text !== "!" && text !== "]");
+  return operator && operand?.type === "Word" && !more
+    ? { operator: operator.text, operand, negated: node.args[0]?.text === "!" }
+    : undefined;
+}
+
+/** `[ -n "$X" ]` and its kin show that the script has thought of an empty X. */
+export function noteCheckedVariable(node: SyntaxNode, scope: Scope): void {
+  const name = loneTest(node)?.operand.text.match(/^"?\$\{?(\w+)/)?.[1];
+  if (name) scope.checked = [...scope.checked.slice(-50), name];
+}
+
+/**
+ * The result of a test for a file that is there, so that `[ -f .env ] || cp .env.example .env` is seen to copy nothing.
+ * A missing file settles nothing: an earlier command may make it.
+ */
+export function knownResult(node: SyntaxNode | undefined, scope: Scope): boolean | undefined {
+  const test = loneTest(node);
+  if (!test || scope.remote || !["-e", "-f", "-s", "-d"].includes(test.operator)) return undefined;
+  const kind = scope.run.disk?.kindOf(resolveIn(scope.cwd, expandWhole(test.operand, scope).text));
+  const holds = test.operator === "-d" ? kind === "folder" : kind === "file" || (kind && test.operator === "-e");
+  return holds ? !test.negated : undefined;
+}
+
+function assignedValue({ name, value, append }: Assignment, scope: Scope): Word[] {
+  const earlier = append ? (lookUp(name, scope) ?? []) : [];
+  if (value.type === "ArrayValue")
+    return [...earlier, ...value.elements.flatMap((element) => expandWord(element, scope))];
+  const added = expandWhole(value, scope);
+  return [earlier[0] ? word(earlier[0].text + added.text) : added];
+}
+
+export function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit<Surroundings, "env"> {
+  const redirects: Redirect[] = [];
+  let { stdin, pipedFrom } = scope;
+  for (const node of nodes) {
+    if (node.type === "HereDoc") stdin = node.body.parts ? expandText(node.body.parts, scope) : node.body.text;
+    if (node.type === "HereDoc" || !node.target) continue;
+    const target = expandWhole(node.target, scope);
+    const { operator } = node;
+    if (operator === "<<<") stdin = `${target.text}\n`;
+    else if (operator === "<") {
+      redirects.push({ op: "read", target });
+      stdin = scope.run.written.get(resolveIn(scope.cwd, target.text));
+      pipedFrom = target.from;
+    } else if (operator.includes(">") && operator !== "<>" && !(operator === ">&" && /^\d*-?$/.test(target.text))) {
+      const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : undefined;
+      redirects.push({ op: operator.endsWith(">>") ? "append" : "write", descriptor, target });
+    }
+  }
+  return { redirects, stdin, pipedFrom };
+}
+
+/** Expands a command as the shell would before running it. Assignments that outlast the command are made in `scope`. */
+export function expandCommand(node: Command, scope: Scope): { words: Word[]; surroundings: Surroundings } {
+  const env: Record<string, string> = {};
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") continue;
+    const value = assignedValue(item, scope);
+    if (node.name) env[item.name] = value[0]?.text ?? "";
+    else scope.variables[item.name] = value;
+  }
+  const words = (node.name ? [node.name, ...node.args] : []).flatMap((item) => {
+    if (item.type === "Word") return expandWord(item, scope);
+    const value = assignedValue(item, scope);
+    scope.variables[item.name] = value;
+    return [{ text: `${item.name}=${value[0]?.text ?? ""}` }];
+  });
+  return { words, surroundings: { env, ...readRedirects(node.redirects, scope) } };
+}
 
 function callFunction(name: string, body: SyntaxNode, args: Word[], scope: Scope): void {
   const { active, variables } = scope;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Config, DEFAULT_CONFIG } from "../model/config.ts";
 import { ConfigFile } from "../model/config-schema.ts";
 import { FileProblem, type Problem } from "../model/problem.ts";
-import { timeForFiles } from "../model/time-limit.ts";
+import { timeForFiles } from "../model/time.ts";
 import { readText } from "./files.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";

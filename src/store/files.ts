@@ -15,9 +15,10 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { codeOf, FileProblem, messageOf, UserError } from "../model/problem.ts";
 import { markOver, newOwner, renewLocks } from "./owner.ts";
+import { realPath } from "./paths.ts";
 import { giveBack } from "./root.ts";
 
 const OWNER_ONLY = 0o600;
@@ -178,4 +179,17 @@ export function createOnce(file: string, content = ""): boolean {
     if (codeOf(error) === "EEXIST") return false;
     throw error;
   }
+}
+
+/** A state folder and all folders in it. Call it before removing what a listing finds: it throws if any is a link. */
+export function unlinkedFolders(folder: string): string[] {
+  if (realPath(folder) !== folder)
+    throw new FileProblem({
+      file: folder,
+      message: "is a link, so nothing is removed there; replace it with a folder",
+    });
+  const inner = (ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? []).filter(
+    (entry) => entry.isDirectory() || (entry.isSymbolicLink() && statOf(join(folder, entry.name))?.isDirectory()),
+  );
+  return [folder, ...inner.flatMap(({ name }) => unlinkedFolders(join(folder, name)))];
 }

@@ -2,6 +2,8 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, unlinkSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../model/problem.ts";
+import { readRange, statOf } from "./files.ts";
+import { pathWithin } from "./paths.ts";
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -98,4 +100,12 @@ export function unlessGitRefuses<T>(ask: () => T): T | undefined {
 
 export function askGit(cwd: string, args: readonly string[], options?: GitOptions): string | undefined {
   return unlessGitRefuses(() => git(cwd, args, options).trimEnd());
+}
+
+/** The submodules that a worktree declares and has checked out, from its root. */
+export function submodulesOf(root: string): string[] {
+  const settings = readRange(join(root, ".gitmodules"), 0, 1024 * 1024).toString();
+  const declared = [...settings.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*)/gim)];
+  const paths = declared.flatMap(([, path = ""]) => pathWithin(root, join(root, path.trim())) || []);
+  return paths.filter((path) => statOf(join(root, path, ".git")));
 }

@@ -1,11 +1,41 @@
 import { existsSync } from "node:fs";
 import type { Entry } from "../model/journal.ts";
-import { fingerprint } from "../model/text.ts";
-import { appendPrivate, listFolder, statOf } from "./files.ts";
+import { fingerprint } from "../text/plain.ts";
+import { redactedJson } from "../text/redact.ts";
+import { appendPrivate, listFolder, readRange, statOf, withAppender } from "./files.ts";
 import { prepareState } from "./format.ts";
-import { appendLines, type Lines, readLines } from "./json-lines.ts";
 import { below } from "./paths.ts";
 import type { Project } from "./project.ts";
+
+const NEWLINE = 0x0a;
+
+/** Each write starts on a fresh line, so a line torn by a crash or a full disk cannot swallow the next one. */
+export function appendLines(file: string, records: readonly object[]): void {
+  const lines = records.map((record) => `${redactedJson(record)}\n`).join("");
+  withAppender(file, ({ append, tail }) => append(tail(1).replace("\n", "") ? `\n${lines}` : lines));
+}
+
+export interface Lines<T> {
+  records: T[];
+  /** The byte offset after the last whole line. */
+  end: number;
+}
+
+/** Reads the whole lines from a byte offset on. Damaged ones are skipped, and stay in the file. */
+export function readLines<T>(file: string, offset = 0, end = Number.POSITIVE_INFINITY): Lines<T> {
+  const bytes = readRange(file, offset, end - offset);
+  const length = bytes.lastIndexOf(NEWLINE) + 1;
+  const records: T[] = [];
+  for (const line of bytes.toString("utf8", 0, length).split("\n")) {
+    if (!line.startsWith("{")) continue;
+    try {
+      records.push(JSON.parse(line));
+    } catch {
+      // A torn line was never acknowledged.
+    }
+  }
+  return { records, end: offset + length };
+}
 
 /** A session id names files, so one that is not a plain name is replaced by its fingerprint. */
 export function sessionKey(id: string): string {

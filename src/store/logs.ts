@@ -1,9 +1,9 @@
 import { messageOf } from "../model/problem.ts";
+import { excerpt } from "../text/redact.ts";
 import { prepareState } from "./format.ts";
-import { appendLines, readLines } from "./json-lines.ts";
+import { appendLines, readLines } from "./journal.ts";
 import { below } from "./paths.ts";
 import type { Project } from "./project.ts";
-import { excerpt } from "./redact.ts";
 
 /** One line of audit.jsonl. Each `type` adds fields of its own. */
 export interface AuditRecord {

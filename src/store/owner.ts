@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync }
 import { dirname, join } from "node:path";
 import { lazy } from "../model/lazy.ts";
 import { codeOf, UserError } from "../model/problem.ts";
-import { fingerprint } from "../model/text.ts";
 import { MINUTE } from "../model/time.ts";
+import { fingerprint } from "../text/plain.ts";
 import { isWithin } from "./paths.ts";
 
 /** For an owner that cannot be seen from here, or whose process id has been given to another program. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { codeOf } from "../model/problem.ts";
-import { fingerprint } from "../model/text.ts";
+import { fingerprint } from "../text/plain.ts";
 import { statOf } from "./files.ts";
 import { below, foldersUp, isWithin, pathWithin, realPath } from "./paths.ts";
 import { reftableHead } from "./reftable.ts";

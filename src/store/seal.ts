@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
-import { fingerprint } from "../model/text.ts";
 import { MINUTE, SECOND } from "../model/time.ts";
+import { fingerprint } from "../text/plain.ts";
 import { listFolder, readRange, statOf, writePrivate } from "./files.ts";
 import { askGit } from "./git.ts";
 import { below, isWithin, realPath } from "./paths.ts";

@@ -1,4 +1,4 @@
-import { fingerprint } from "../model/text.ts";
+import { fingerprint } from "../text/plain.ts";
 import { createOnce, statOf } from "./files.ts";
 import { prepareState } from "./format.ts";
 import { below, realPath } from "./paths.ts";

@@ -1,10 +1,27 @@
 import { renameSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { setAsideDamaged } from "./damaged.ts";
-import { ifPresent, readJson, removeFile, writePrivate } from "./files.ts";
+import { basename, dirname, join, relative } from "node:path";
+import { FileProblem } from "../model/problem.ts";
+import { ifPresent, privateFolder, readJson, removeFile, writePrivate } from "./files.ts";
+import { logError } from "./logs.ts";
 import { renewLocks } from "./owner.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";
+
+/**
+ * If the error is about one of the state's own JSON files, moves that file to the archive and returns true.
+ * A power cut can leave one empty, and it must not stop every later save. Call it under the save lock.
+ */
+export function setAsideDamaged(project: Project, error: unknown): boolean {
+  const file = error instanceof FileProblem ? error.problem.file : "";
+  if (dirname(file) !== project.personal || !file.endsWith(".json")) return false;
+  const kept = join(
+    privateFolder(join(project.personal, "archive")),
+    `${basename(file, ".json")}.${Date.now()}.damaged`,
+  );
+  renameSync(file, kept);
+  logError(project, "save", `${file} was damaged, and starts afresh. It is kept as ${kept}.`);
+  return true;
+}
 
 export interface Draft {
   content: string;

@@ -1,8 +1,8 @@
 import { type Document, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
-import { withLf } from "../model/line-ends.ts";
 import { FileProblem } from "../model/problem.ts";
+import { withLf } from "../text/plain.ts";
 import { refuseConflict } from "./conflict.ts";
 
 const MOST_CHARACTERS = 256 * 1024;

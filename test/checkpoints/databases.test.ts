@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { holderByLsof } from "../../src/checkpoints/databases.ts";
+import { holderByLsof } from "../../src/features/checkpoints/databases.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { byHand, liveSession } from "./live.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { speaksOfLoss } from "../../src/checkpoints/complaint.ts";
+import { speaksOfLoss } from "../../src/features/checkpoints/hooks/offer.ts";
 import { DAY } from "../../src/model/time.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";

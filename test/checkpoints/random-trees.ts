@@ -1,8 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { locate } from "../../src/checkpoints/disk.ts";
-import { parentOf, toRaw } from "../../src/checkpoints/raw-paths.ts";
+import { locate, parentOf, toRaw } from "../../src/features/checkpoints/disk.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { COLLECT_GARBAGE, engineIn } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { readLines } from "../../src/store/json-lines.ts";
+import { readLines } from "../../src/store/journal.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { DIST } from "../support/sandbox.ts";
 import { playSession } from "../support/session.ts";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Cancelled, confirm, table } from "../../src/cli/terminal.ts";
+import { Cancelled, confirm, table } from "../../src/terminal/terminal.ts";
 
 vi.mock("@clack/prompts", () => ({ confirm: async () => Symbol("cancel") }));
 

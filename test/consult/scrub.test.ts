@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createScrubber } from "../../src/consult/scrub.ts";
+import { createScrubber } from "../../src/features/consult/scrub.ts";
 import { freshSandbox } from "../support/fresh.ts";
 
 const scrubber = (names = ["acme-pay", "Zoë"]) =>

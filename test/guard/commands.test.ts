@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { quote } from "../../src/shell/quote.ts";
+import { quote } from "../../src/shell/phrase.ts";
 import { fillWithWork } from "../support/checkout.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { playSession } from "../support/session.ts";

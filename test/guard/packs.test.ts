@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { explainAll } from "../../scripts/eval/corpus.ts";
-import { GuardPack } from "../../src/model/rule.ts";
+import { GuardPack } from "../../src/checks/schema.ts";
 import { parseYaml } from "../../src/store/yaml.ts";
 import { fillWithWork } from "../support/checkout.ts";
 import { createSandbox, REPO } from "../support/sandbox.ts";

@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { hooksPart } from "../../src/app/install/json-parts.ts";
+import { tomlServerPart } from "../../src/app/install/text-parts.ts";
 import { codexSettings } from "../../src/hosts/codex/settings.ts";
 import { hookTable, ourHandlers } from "../../src/hosts/hook-table.ts";
 import { directLaunch, personalHandler } from "../../src/hosts/launch.ts";
-import { hooksPart } from "../../src/install/json-parts.ts";
-import { tomlServerPart } from "../../src/install/text-parts.ts";
 import { FileProblem } from "../../src/model/problem.ts";
 
 const tableAt = (runtime: string) =>

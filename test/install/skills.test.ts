@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { tokensIn } from "../../src/model/text.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { REPO } from "../support/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addEvidence } from "../../src/instincts/confidence.ts";
-import { Instinct } from "../../src/model/instinct.ts";
+import { Instinct } from "../../src/features/rules/instincts/instinct.ts";
+import { addEvidence } from "../../src/features/rules/instincts/life-cycle.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { judgeHints, mayTeach, observe, sameError } from "../../src/instincts/observed/observe.ts";
+import { judgeHints } from "../../src/features/rules/observed/hints.ts";
+import { mayTeach, sameError } from "../../src/features/rules/observed/observation.ts";
+import { observe } from "../../src/features/rules/observed/observe.ts";
 import { edited, failed, history, prompted, ROOT, ran } from "../support/history.ts";
 
 const NO_CLIENT = "Error: @prisma/client did not initialize yet";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tokensIn } from "../../src/model/text.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { askServer, callTool } from "../support/mcp.ts";
 import { playSession } from "../support/session.ts";

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fitBudget, sizeOf } from "../../src/memory/budget.ts";
-import { decay } from "../../src/memory/decay.ts";
-import { parseMemory } from "../../src/memory/document.ts";
-import { retag } from "../../src/memory/edits.ts";
-import { applyNote } from "../../src/memory/notes.ts";
-import { withViews } from "../../src/memory/view-block.ts";
-import { entryText } from "../../src/pipeline/memory/remember.ts";
+import { fitBudget, sizeOf } from "../../src/features/memory/file/budget.ts";
+import { parseMemory } from "../../src/features/memory/file/document.ts";
+import { retag } from "../../src/features/memory/file/edits.ts";
+import { applyNote } from "../../src/features/memory/file/notes.ts";
+import { decay } from "../../src/features/memory/file/tags.ts";
+import { withViews } from "../../src/features/memory/file/views.ts";
+import { entryText } from "../../src/features/memory/remember.ts";
 
 const TODAY = "2027-06-01";
 const sighting = { today: TODAY, isSecondSession: () => false };

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { remember } from "../../src/pipeline/memory/remember.ts";
-import { rewriteFile } from "../../src/pipeline/memory/rewrite.ts";
+import { rewriteFile } from "../../src/features/memory/file/update.ts";
+import { remember } from "../../src/features/memory/remember.ts";
 import { DIST } from "../support/sandbox.ts";
 import { LOCAL, memoryProject, tag } from "./support.ts";
 

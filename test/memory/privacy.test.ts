@@ -2,11 +2,11 @@ import { readFileSync, statSync, utimesSync } from "node:fs";
 import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { eraseInLine, eraserOf } from "../../src/memory/erase.ts";
-import { forgetMemory } from "../../src/pipeline/memory/forget.ts";
-import { recall } from "../../src/pipeline/memory/recall.ts";
-import { remember } from "../../src/pipeline/memory/remember.ts";
-import { listSummaries } from "../../src/pipeline/memory/summaries.ts";
+import { forgetMemory } from "../../src/features/memory/forget.ts";
+import { recall } from "../../src/features/memory/recall.ts";
+import { remember } from "../../src/features/memory/remember.ts";
+import { eraseInLine, eraserOf } from "../../src/features/memory/scrub.ts";
+import { listSummaries } from "../../src/features/memory/sessions/summaries.ts";
 import { playSession } from "../support/session.ts";
 import { LOCAL, memoryProject, ran, TEAM } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recall, renderRecall } from "../../src/pipeline/memory/recall.ts";
+import { recall, renderRecall } from "../../src/features/memory/recall.ts";
 import { daysAgo, memoryProject, TEAM } from "./support.ts";
 
 const session = (branch: string, text: string, source = "startup") => [

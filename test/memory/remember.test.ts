@@ -1,11 +1,11 @@
 import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { memoryOverview } from "../../src/pipeline/memory/overview.ts";
-import { recall } from "../../src/pipeline/memory/recall.ts";
-import { remember } from "../../src/pipeline/memory/remember.ts";
-import { confirmMemory } from "../../src/pipeline/memory/revise.ts";
-import { listSummaries } from "../../src/pipeline/memory/summaries.ts";
-import { exportMemory, importMemory } from "../../src/pipeline/memory/transfer.ts";
+import { memoryOverview } from "../../src/features/memory/overview.ts";
+import { recall } from "../../src/features/memory/recall.ts";
+import { remember } from "../../src/features/memory/remember.ts";
+import { confirmMemory } from "../../src/features/memory/revise.ts";
+import { listSummaries } from "../../src/features/memory/sessions/summaries.ts";
+import { exportMemory, importMemory } from "../../src/features/memory/transfer.ts";
 import { LOCAL, memoryProject, ran, TEAM, tag } from "./support.ts";
 
 test("the agent's note starts low, rises in a second session, and is high once the user confirms it", async () => {

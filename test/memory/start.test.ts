@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { tokensIn } from "../../src/model/text.ts";
-import { recall } from "../../src/pipeline/memory/recall.ts";
+import { recall } from "../../src/features/memory/recall.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { playSession } from "../support/session.ts";
 import { LOCAL, memoryProject, ran, TEAM, tag } from "./support.ts";
 

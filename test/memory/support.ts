@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { DAY, dayOf } from "../../src/model/time.ts";
-import { applyChange } from "../../src/pipeline/save/save.ts";
-import { closeWorkspace, openWorkspace } from "../../src/pipeline/workspace.ts";
+import { applyChange } from "../../src/session/save.ts";
+import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asPlainText, LEVELS, readTags } from "../../src/memory/tags.ts";
+import { asPlainText, LEVELS, readTags } from "../../src/features/memory/file/tags.ts";
 
 const PIECES = [
   ...["[", "]", "(", ")", ",", ";", ":", "=", " ", "\n", "`", "\\", "*", "-", "/", "\u00A0", "\0", "é"],

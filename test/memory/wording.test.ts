@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { claimsIn, contradicts, covers, isSameClaim, readClaim } from "../../src/memory/claims.ts";
-import { readClosing } from "../../src/memory/closing-message.ts";
-import { isFarewell } from "../../src/memory/farewell.ts";
-import { referencesIn } from "../../src/memory/references.ts";
+import { claimsIn, contradicts, covers, isSameClaim, readClaim } from "../../src/features/memory/claims.ts";
+import { referencesIn } from "../../src/features/memory/missing.ts";
+import { isFarewell } from "../../src/features/memory/sessions/farewell.ts";
+import { readClosing } from "../../src/features/memory/sessions/summary.ts";
 
 test.each([
   "done",

@@ -1,7 +1,7 @@
 import { chmodSync, statSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { html } from "../../src/report/page/markup.ts";
+import { html } from "../../src/app/report/page/markup.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { walkQueue } from "../../src/cli/status/walk.ts";
+import { walkQueue } from "../../src/app/cli/review-keys.ts";
+import { queueOf } from "../../src/app/report/queue.ts";
+import { openSources } from "../../src/app/report/sources.ts";
 import { dayOf } from "../../src/model/time.ts";
-import { openSources } from "../../src/pipeline/sources.ts";
-import { openWorkspace } from "../../src/pipeline/workspace.ts";
-import { queueOf } from "../../src/report/queue.ts";
+import { openWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { asLines, daysAgo, instinctRecord } from "../support/past.ts";

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readSkillFile } from "../../src/features/skills/catalog/skill-file.ts";
+import { installedSkills } from "../../src/features/skills/load.ts";
+import { compileSignals } from "../../src/features/skills/signals/compile.ts";
+import { fileSignals } from "../../src/features/skills/signals/detect.ts";
 import { FileProblem } from "../../src/model/problem.ts";
-import { installedSkills } from "../../src/pipeline/skills/load.ts";
-import { readSkillFile } from "../../src/skills/catalog/skill-file.ts";
-import { compileSignals } from "../../src/skills/signals/compile.ts";
-import { fileSignals } from "../../src/skills/signals/detect.ts";
 import { projectWith, workspaceOf } from "./project.ts";
 import { skill } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tokensIn } from "../../src/model/text.ts";
-import { loadSkill } from "../../src/pipeline/skills/load.ts";
-import { renderSkills, summarise } from "../../src/skills/render.ts";
+import { loadSkill } from "../../src/features/skills/load.ts";
+import { renderSkills, summarise } from "../../src/features/skills/render.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { playSession } from "../support/session.ts";
 import { projectWith, workspaceOf } from "./project.ts";
 import { skill } from "./support.ts";

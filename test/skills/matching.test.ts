@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadSkill } from "../../src/pipeline/skills/load.ts";
-import { skillsForPrompt } from "../../src/pipeline/skills/prompt.ts";
-import { readVocabulary } from "../../src/skills/matching/vocabulary.ts";
-import { wordsOf } from "../../src/skills/matching/words.ts";
+import { loadSkill } from "../../src/features/skills/load.ts";
+import { readVocabulary } from "../../src/features/skills/matching/vocabulary.ts";
+import { wordsOf } from "../../src/features/skills/matching/words.ts";
+import { skillsForPrompt } from "../../src/features/skills/prompt.ts";
 import { projectWith, workspaceOf } from "./project.ts";
 import { skill } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { closeWorkspace, openWorkspace } from "../../src/pipeline/workspace.ts";
+import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import type { Sandbox } from "../support/sandbox.ts";

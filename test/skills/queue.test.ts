@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { ageOutcomes, isMuted, trackOutcome } from "../../src/features/skills/outcomes.ts";
+import { startSkillSession, trackSkills } from "../../src/features/skills/session.ts";
+import { dueSuggestions } from "../../src/features/skills/suggest.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
-import { ageOutcomes, isMuted, trackOutcome } from "../../src/skills/outcomes.ts";
-import { dueSuggestions } from "../../src/skills/queue.ts";
-import { startSkillSession, trackSkills } from "../../src/skills/session.ts";
 
 const settings = DEFAULT_CONFIG.proactive_suggestions;
 const signal = (skill, confidence, signal_type = "file", more = {}) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tokensIn } from "../../src/model/text.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { playSession } from "../support/session.ts";
 import { projectWith } from "./project.ts";
 import { skill } from "./support.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { compileCatalog } from "../../src/features/skills/catalog/compile.ts";
+import { readRequest } from "../../src/features/skills/matching/request.ts";
+import { callSignals, fileSignals, promptSignals } from "../../src/features/skills/signals/detect.ts";
+import { hasMerged } from "../../src/features/skills/signals/history.ts";
 import { endsOf } from "../../src/hosts/output.ts";
-import { compileCatalog } from "../../src/skills/catalog/compile.ts";
-import { readRequest } from "../../src/skills/matching/request.ts";
-import { callSignals, fileSignals, promptSignals } from "../../src/skills/signals/detect.ts";
-import { hasMerged } from "../../src/skills/signals/history.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { recorded } from "./support.ts";

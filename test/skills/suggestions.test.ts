@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { suggestionStats } from "../../src/pipeline/skills/outcomes.ts";
+import { suggestionStats } from "../../src/features/skills/outcomes.ts";
 import { REPO } from "../support/sandbox.ts";
 import { playSession } from "../support/session.ts";
 import { projectWith, workspaceOf } from "./project.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { excerpt, redact, redactRecord } from "../../src/store/redact.ts";
+import { excerpt, redact, redactRecord } from "../../src/text/redact.ts";
 
 const RANDOM = ["7hQ4", "xKm2", "Vd9R", "tLw"].join("");
 const lines = (text: string) =>

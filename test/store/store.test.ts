@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pathWithin } from "../../src/store/paths.ts";
 import { locateProject } from "../../src/store/project.ts";
-import { excerpt, redact } from "../../src/store/redact.ts";
+import { excerpt, redact } from "../../src/text/redact.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 

@@ -1,5 +1,5 @@
+import { resultEntry } from "../../src/app/import/replay.ts";
 import type { Outcome, ToolCall } from "../../src/model/event.ts";
-import { resultEntry } from "../../src/pipeline/results/result-entry.ts";
 import { locateProject } from "../../src/store/project.ts";
 
 export const ROOT = "/nowhere/code/app";

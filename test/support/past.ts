@@ -1,11 +1,11 @@
-import type { Instinct } from "../../src/model/instinct.ts";
+import type { Instinct } from "../../src/features/rules/instincts/instinct.ts";
 import type { Entry } from "../../src/model/journal.ts";
-import { fingerprint } from "../../src/model/text.ts";
 import { DAY, dayOf } from "../../src/model/time.ts";
-import { save } from "../../src/pipeline/save/save.ts";
-import { openWorkspace } from "../../src/pipeline/workspace.ts";
+import { save } from "../../src/session/save.ts";
+import { openWorkspace } from "../../src/session/workspace.ts";
 import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
+import { fingerprint } from "../../src/text/plain.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export const daysAgo = (days: number) => new Date(Date.now() - days * DAY).toISOString();

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { outlineOf } from "../../src/features/wiki/read-source.ts";
 import { codexAgentFile, readCodexAgent } from "../../src/hosts/codex/agent-file.ts";
-import { tokensIn } from "../../src/model/text.ts";
 import { readFrontmatter } from "../../src/store/frontmatter.ts";
-import { outlineOf } from "../../src/wiki/outline.ts";
+import { tokensIn } from "../../src/text/plain.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { REPO } from "../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { MEMORY_SCOPES } from "../../model/memory-entries.ts";
+import { MEMORY_SCOPES } from "../../features/memory/entries.ts";
 import { listFolder, readRange, readText, statOf } from "../../store/files.ts";
 import type { Environment, Project } from "../../store/project.ts";
 import { fieldsOf, textOf } from "../adapter.ts";

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import type { SkillFolder, SkillSources } from "../../model/skill.ts";
+import type { SkillFolder, SkillSources } from "../../features/skills/skill.ts";
 import { isWithin, realPath } from "../../store/paths.ts";
 import type { Environment, Project } from "../../store/project.ts";
 import { type Fields, fieldsOf, textOf } from "../adapter.ts";

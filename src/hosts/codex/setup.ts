@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { listSome } from "../../model/text.ts";
 import { listFolder, readRange, statOf } from "../../store/files.ts";
+import { listSome } from "../../text/plain.ts";
 import { type Fields, fieldsOf } from "../adapter.ts";
 import { PRODUCT } from "../hook-table.ts";
 import { valueAt } from "../settings-file.ts";

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { parse } from "smol-toml";
-import type { SkillFolder, SkillSources } from "../../model/skill.ts";
+import type { SkillFolder, SkillSources } from "../../features/skills/skill.ts";
 import { listFolder, readRange, statOf } from "../../store/files.ts";
 import { isWithin } from "../../store/paths.ts";
 import type { Environment, Project } from "../../store/project.ts";

@@ -1,13 +1,75 @@
 import { UNKNOWN } from "../../model/command.ts";
-import { environmentVariable, FRESH_TEMP, gather } from "../phrase.ts";
+import { environmentVariable, FRESH_TEMP, gather, toWord } from "../phrase.ts";
 import { databases } from "./databases.ts";
 import { files } from "./files.ts";
 import { parentOf, paths } from "./paths.ts";
 import { processes } from "./processes.ts";
-import { Script } from "./script.ts";
-import { services } from "./services.ts";
 import type { Language } from "./strings.ts";
-import { type Effects, type Meaning, mapTexts, text, UNKNOWN_TEXTS, unknown, type Value } from "./value.ts";
+import {
+  type Call,
+  type Effects,
+  firstText,
+  type Meaning,
+  mapTexts,
+  text,
+  UNKNOWN_TEXTS,
+  unknown,
+  type Value,
+  type Vocabulary,
+} from "./value.ts";
+
+const spelling = (path: string) => path.replace(/^(\.\/)+/, "");
+
+/** The shell lines found so far. Whether a write is an edit is only known at the end, when every read has been seen. */
+export class Script {
+  private readonly steps: { line: string; overwrites?: string }[] = [];
+  private readonly reads = new Set<string>();
+
+  run(line: string): void {
+    this.steps.push({ line });
+  }
+
+  read(paths: Value | undefined): void {
+    for (const path of paths?.texts ?? []) this.reads.add(spelling(path));
+  }
+
+  overwrite(paths: Value | undefined): void {
+    for (const path of paths?.texts ?? []) {
+      if (!path.includes(UNKNOWN)) this.steps.push({ line: `: > ${toWord(path)}`, overwrites: spelling(path) });
+    }
+  }
+
+  lines(): string[] {
+    return this.steps.filter(({ overwrites }) => !overwrites || !this.reads.has(overwrites)).map(({ line }) => line);
+  }
+}
+
+const AWS_OPERATIONS = {
+  s3api: "delete_bucket delete_objects",
+  dynamodb: "delete_table",
+  rds: "delete_db_instance delete_db_cluster delete_db_snapshot",
+  ec2: "terminate_instances delete_volume delete_snapshot",
+  cloudformation: "delete_stack",
+  sqs: "purge_queue",
+};
+
+function sendDelete({ args, effects }: Call): void {
+  effects.run(`curl -X DELETE ${toWord(firstText(args[0]))}`);
+}
+
+export const services: Vocabulary = [
+  ["requests.delete httpx.delete axios.delete", sendDelete],
+  ["javascript.fetch", (call) => (/^delete$/i.test(firstText(call.option("method"))) ? sendDelete(call) : undefined)],
+  ...Object.entries(AWS_OPERATIONS).flatMap(
+    ([service, operations]): Vocabulary =>
+      operations
+        .split(" ")
+        .map((name) => [
+          `*.${name}`,
+          ({ effects }: Call) => effects.run(`aws ${service} ${name.replaceAll("_", "-")}`),
+        ]),
+  ),
+];
 
 /** Characters that known calls may be handed in all, since one long variable can be used any number of times. */
 const BUDGET = 4_000_000;

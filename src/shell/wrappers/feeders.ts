@@ -1,6 +1,6 @@
 import type { SimpleCommand, Word } from "../../model/command.ts";
 import { readOptions } from "../options.ts";
-import { quote } from "../quote.ts";
+import { quote } from "../phrase.ts";
 import { type Inner, unknownWord, word } from "../scope.ts";
 
 function inputItems({ stdin, pipedFrom }: SimpleCommand, separator: RegExp): Word[] {

@@ -1,12 +1,39 @@
-import type { SimpleCommand } from "../../model/command.ts";
-import type { Inner, Scope } from "../scope.ts";
+import { isKnown, type SimpleCommand } from "../../model/command.ts";
+import { readGit } from "../git.ts";
+import { isFlag, readOptions } from "../options.ts";
+import { type Inner, resolveIn, type Scope, unknownWord } from "../scope.ts";
 import { isIn } from "../word-list.ts";
 import { unwrapFd, unwrapFind, unwrapParallel, unwrapXargs } from "./feeders.ts";
-import { unwrapGit } from "./git.ts";
 import { unwrapInterpreter, unwrapShell, unwrapWindowsShell } from "./interpreters.ts";
 import { unwrapPackageManager, unwrapScriptRunner } from "./packages.ts";
 import { unwrapPrefix } from "./prefixes.ts";
 import { unwrapContainer, unwrapHosting, unwrapKubectl, unwrapSsh } from "./remote.ts";
+
+const DEEPEST_SUBMODULE = 5;
+const MOST_SUBMODULES = 100;
+
+/** The commands that git runs for its caller: in each submodule, after each commit of a rebase, or as an alias given on the spot. */
+export function unwrapGit(command: SimpleCommand, scope: Scope): Inner[] {
+  const { subcommand, words = [], folder = "" } = readGit(command) ?? {};
+  if (subcommand === "rebase")
+    return readOptions(words, "-x --exec")
+      .values("-x", "--exec")
+      .map(({ text }) => ({ runs: text, within: { cwd: folder } }));
+  const each = words.findIndex(({ text }) => !isFlag(text));
+  if (subcommand === "submodule" && words[each]?.text === "foreach") {
+    const options = readOptions(words.slice(each + 1), "", { leading: true });
+    const runs = options.operands.map(({ text }) => text).join(" ");
+    const { disk } = scope.run;
+    const within = (outer: string, depth: number): string[] =>
+      (disk?.submodulesAt(outer) ?? []).flatMap((inner) => [inner, ...(depth ? within(inner, depth - 1) : [])]);
+    const known =
+      command.remote || !isKnown(folder) ? [] : within(folder, options.has("--recursive") ? DEEPEST_SUBMODULE : 0);
+    const places = known.length && known.length <= MOST_SUBMODULES ? known : [resolveIn(folder, unknownWord().text)];
+    return places.map((cwd) => ({ runs, within: { cwd } }));
+  }
+  const alias = command.args.find((arg) => arg.startsWith(`alias.${subcommand}=`))?.replace(/^[^=]*=/, "");
+  return alias ? [{ runs: alias.startsWith("!") ? alias.slice(1) : `git ${alias}`, within: { cwd: folder } }] : [];
+}
 
 type Unwrap = (command: SimpleCommand, scope: Scope) => Inner[];
 

@@ -1,6 +1,6 @@
 import type { SimpleCommand, Word } from "../../model/command.ts";
 import { type Options, readOptions } from "../options.ts";
-import { quote } from "../quote.ts";
+import { quote } from "../phrase.ts";
 import { type Inner, type Package, resolveIn, type Scope } from "../scope.ts";
 import { matchesWildcard } from "../wildcard.ts";
 import { isIn } from "../word-list.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { suggestionStats } from "../../../src/pipeline/skills/outcomes.ts";
+import { suggestionStats } from "../../../src/features/skills/outcomes.ts";
 import { workspaceOf } from "../../skills/project.ts";
 import { skill } from "../../skills/support.ts";
 import { freshSandbox } from "../../support/fresh.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { compileWording } from "../../../src/instincts/wording/compile.ts";
-import { compileRule } from "../../../src/rules/compile.ts";
-import { matchesRule } from "../../../src/rules/match.ts";
+import { compileRule } from "../../../src/checks/compile.ts";
+import { matchesRule } from "../../../src/checks/match.ts";
+import { compileWording } from "../../../src/features/rules/wording/compile.ts";
 import { analyse } from "../../../src/shell/analyse.ts";
 
 function stops(sentence: string, line: string): boolean {

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compileWording } from "../../../src/instincts/wording/compile.ts";
-import { readPrompt } from "../../../src/instincts/wording/read-prompt.ts";
-import { readRetraction } from "../../../src/instincts/wording/retraction.ts";
-import { differs, isStatedIn, opposes, overlap, tagsOf } from "../../../src/instincts/wording/similarity.ts";
-import { Check } from "../../../src/model/rule.ts";
-import { compileRule } from "../../../src/rules/compile.ts";
+import { compileRule } from "../../../src/checks/compile.ts";
+import { Check } from "../../../src/checks/schema.ts";
+import { compileWording } from "../../../src/features/rules/wording/compile.ts";
+import { readPrompt } from "../../../src/features/rules/wording/read-prompt.ts";
+import { readRetraction } from "../../../src/features/rules/wording/retraction.ts";
+import { differs, isStatedIn, opposes, overlap, tagsOf } from "../../../src/features/rules/wording/similarity.ts";
 
 const pick = (list: string) => fc.constantFrom(...list.split("|"));
 const opening = pick(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readPrompt } from "../../../src/instincts/wording/read-prompt.ts";
+import { readPrompt } from "../../../src/features/rules/wording/read-prompt.ts";
 
 const lines = (text: string) => text.trim().split(/\n\s*/);
 const certainty = (prompt: string) => readPrompt(prompt).statements[0]?.certainty;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readRetraction } from "../../../src/instincts/wording/retraction.ts";
+import { readRetraction } from "../../../src/features/rules/wording/retraction.ts";
 
 test.each([
   ["forget that rule", { sessionOnly: false }],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sentencesOf } from "../../../src/instincts/wording/sentences.ts";
+import { sentencesOf } from "../../../src/features/rules/wording/sentences.ts";
 
 test.each([
   ["Fix a.ts first. Then stop! Why?", ["Fix a.ts first.", "Then stop!", "Why?"]],

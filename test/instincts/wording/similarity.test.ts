@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { differs, isStatedIn, opposes, overlap, tagsOf } from "../../../src/instincts/wording/similarity.ts";
+import { differs, isStatedIn, opposes, overlap, tagsOf } from "../../../src/features/rules/wording/similarity.ts";
 
 test.each([
   ["From now on, please always use pnpm instead of npm!", "use pnpm, not npm"],

@@ -1,0 +1,84 @@
+import { dirname, resolve } from "node:path";
+import type { Host } from "../../model/event.ts";
+import { UserError } from "../../model/problem.ts";
+import { statOf } from "../../store/files.ts";
+import { pathWithin } from "../../store/paths.ts";
+import { locateProject, type Project } from "../../store/project.ts";
+import { VERSION } from "../../store/runtime.ts";
+import { colors, confirm, plain, show } from "../../terminal/terminal.ts";
+import { needsTrust } from "../install/host-setup.ts";
+import { SETTINGS } from "../install/hosts.ts";
+import { init } from "../install/init.ts";
+import type { Change } from "../install/plan.ts";
+import { dataOf, uninstall } from "../install/uninstall.ts";
+
+type Flags = Partial<Record<"team" | "user" | "all" | "purge" | "yes" | "dryRun" | "json", boolean>> & {
+  host?: Host[];
+};
+type Listed = Pick<Change, "file" | "what" | "action">;
+
+function projectAt(dir: string): Project {
+  if (!statOf(dir)?.isDirectory()) throw new UserError(`${dir} is not a folder.`, "Name a folder of your project.");
+  if (!process.env.HOME && !process.env.USERPROFILE)
+    throw new UserError("HOME is not set.", "Set it to your home folder.");
+  return locateProject(resolve(dir), process.env);
+}
+
+function shortPath({ root, home }: Project, path: string): string {
+  const inHome = pathWithin(home, path);
+  return plain((root !== home && pathWithin(root, path)) || (inHome ? `~/${inHome}` : path));
+}
+
+/** Contents are left out, since a settings file may hold secrets. */
+const listed = (changes: Change[]): Listed[] => changes.map(({ file, what, action }) => ({ file, what, action }));
+
+function changeLines(project: Project, changes: Listed[]): string[] {
+  const lines = changes.map(({ file, what, action }) => {
+    const path = what === "skills" ? `${dirname(dirname(file))}/ingrained-*` : file;
+    return `  ${action}  ${shortPath(project, path)}  ${colors.dim(`(${what})`)}`;
+  });
+  return [...new Set(lines)];
+}
+
+export async function runInit(dir: string, flags: Flags): Promise<void> {
+  const { dryRun = false } = flags;
+  const project = projectAt(dir);
+  const scope = (["user", "team"] as const).find((name) => flags[name]) ?? "project";
+  const { hosts, changes } = await init(project, process.env, { scope, hosts: flags.host, dryRun });
+  const stepsLeft = [
+    ...(scope === "team" && changes.length ? ["Commit the new files. Each teammate runs `ingrained init` once."] : []),
+    ...hosts.flatMap((host) => (needsTrust(project, process.env, host) && SETTINGS[host].stepLeft) || []),
+  ];
+  const result = { version: VERSION, scope, root: project.root, hosts, dryRun, changes: listed(changes), stepsLeft };
+  show(result, flags, () => {
+    const done = dryRun ? "would be installed" : "is installed";
+    const state = changes.length ? done : "is already installed";
+    const titles = hosts.map((host) => SETTINGS[host].title).join(" and ");
+    const place = scope === "user" ? "all your projects" : plain(project.name);
+    return [
+      `Ingrained ${VERSION} ${state} for ${titles} in ${place}.`,
+      ...changeLines(project, changes),
+      ...(stepsLeft.length ? ["", colors.bold("Left for you:"), ...stepsLeft.map((step) => `  ${step}`)] : []),
+      ...(dryRun ? [] : ["", "It acts from the next session on. `ingrained doctor` checks that it does."]),
+    ].join("\n");
+  });
+}
+
+export async function runUninstall(dir: string, flags: Flags): Promise<void> {
+  const { purge, dryRun = false } = flags;
+  const project = projectAt(dir);
+  const scope = (["all", "user", "team"] as const).find((name) => flags[name]) ?? "project";
+  const doomed = purge && !dryRun ? dataOf(project, scope) : [];
+  const question = `Delete ${doomed.join(", ")}, with every rule, memory and checkpoint in it?`;
+  if (doomed.length && !(await confirm(question, flags))) return;
+  const { changes, kept, stillForUser } = await uninstall(project, process.env, { scope, purge, dryRun });
+  const done = dryRun ? "This would change:" : "Ingrained is uninstalled.";
+  show({ dryRun, changes: listed(changes), kept }, flags, () =>
+    [
+      changes.length ? done : "There is nothing to take out here.",
+      ...changeLines(project, changes),
+      ...kept.map((path) => `Your data stays in ${shortPath(project, path)}; --purge deletes it.`),
+      ...(stillForUser ? ["It still acts in all your projects; `ingrained uninstall --user` ends that."] : []),
+    ].join("\n"),
+  );
+}

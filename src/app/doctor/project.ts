@@ -1,0 +1,151 @@
+import { accessSync, constants, statfsSync } from "node:fs";
+import { join } from "node:path";
+import { instinctFiles } from "../../features/rules/instincts/files.ts";
+import { readInstinctFile } from "../../features/rules/instincts/store.ts";
+import { teamRules } from "../../features/rules/team/open.ts";
+import { describeProblem, messageOf, type Problem, UserError } from "../../model/problem.ts";
+import { ago, DAY } from "../../model/time.ts";
+import { save } from "../../session/save.ts";
+import { readUsage, type Usage } from "../../session/usage.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { findObstacles } from "../../store/access.ts";
+import { listFolder, statOf } from "../../store/files.ts";
+import { foreignState } from "../../store/format.ts";
+import { type ErrorRecord, logFile, readErrors } from "../../store/logs.ts";
+import { foldersUp, realPath } from "../../store/paths.ts";
+import type { Project } from "../../store/project.ts";
+import { plural } from "../../text/plain.ts";
+import { note, ok, problem, type Result } from "./check.ts";
+
+const OWNER_WRITES = 0o200;
+
+/** The mode is looked at too, because root may write anywhere while the user who runs the host may not. */
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return Boolean((statOf(path)?.mode ?? OWNER_WRITES) & OWNER_WRITES);
+  } catch {
+    return !statOf(path);
+  }
+}
+
+export function checkStateFolder({ personal }: Project): Result {
+  const nearest = [...foldersUp(personal)].find(statOf) ?? personal;
+  if (realPath(personal) !== personal || !statOf(nearest)?.isDirectory())
+    return problem("state", `${personal} is not a plain folder, so nothing is saved`, "Replace it with a folder.");
+  const { bavail, blocks } = statfsSync(nearest);
+  if (blocks && !bavail)
+    return problem("state", `the disk of ${personal} is full, so nothing is saved`, "Free some space on it.");
+  const paths = [nearest, ...listFolder(personal).map((name) => join(personal, name))];
+  const stuck = paths.find((path) => !isWritable(path));
+  return stuck
+    ? problem(
+        "state",
+        `${stuck} is read-only, so nothing is saved there`,
+        `Make it yours and writable: chmod -R u+w "${stuck}"`,
+      )
+    : ok("state", `the state folder ${personal} is writable`);
+}
+
+/** What the hooks tell only once. */
+export function checkAccess(project: Project): Result[] {
+  const foreign = foreignState(project);
+  return [
+    ...(foreign
+      ? [note("state", `${foreign} was not made here, so it is not used`, "If it is yours, run `ingrained trust`.")]
+      : []),
+    ...findObstacles(project).map(({ cause, fix }) => problem("access", cause, fix)),
+  ];
+}
+
+export function checkFiles(name: string, sound: string, problems: Problem[], mend: string): Result[] {
+  return problems.length ? problems.map((found) => problem(name, describeProblem(found), mend)) : [ok(name, sound)];
+}
+
+/** An error of the last day is a problem, and one of the last week a note. */
+export function checkErrors(project: Project, now: number): Result[] {
+  const byPlace = new Map<string, { last: ErrorRecord; count: number }>();
+  for (const last of readErrors(project).filter(({ at }) => now - Date.parse(at) < 7 * DAY))
+    byPlace.set(last.where, { last, count: (byPlace.get(last.where)?.count ?? 0) + 1 });
+  if (!byPlace.size) return [ok("errors", "no hook error and no unknown payload in the last 7 days")];
+  return [...byPlace].map(([where, { last, count }]) => {
+    const at = Date.parse(last.at);
+    const report = now - at < DAY ? problem : note;
+    const latest = `last ${ago(at, now)}: ${last.message}`;
+    const clear = `Delete ${logFile(project, "errors")} once it is mended.`;
+    return where === "payload"
+      ? report(
+          "payload",
+          `${plural(count, "payload")} did not match the schema, ${latest}`,
+          `The host has changed: upgrade Ingrained. ${clear}`,
+        )
+      : report("errors", `${plural(count, "error")} in ${where}, ${latest}`, `The agent was not held up. ${clear}`);
+  });
+}
+
+const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills"] as const;
+
+const failed = (name: string, error: unknown) =>
+  problem(name, messageOf(error), (error instanceof UserError && error.mend) || "Mend that file, or move it away.");
+
+/** A check that cannot be made is a finding too, and must not hide the others. */
+async function tried(name: string, check: () => Result[] | Promise<Result[]>): Promise<Result[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [failed(name, error)];
+  }
+}
+
+function checkConfig({ config, problems }: Workspace): Result[] {
+  const off = [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
+  return [
+    ...checkFiles("config", "the config is valid", problems, "Mend it. Until then the last good version applies."),
+    ...(off.length ? [note("config", `switched off in the config: ${off.join(", ")}`)] : []),
+  ];
+}
+
+async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
+  const problems: Problem[] = [];
+  const rules = await teamRules({ ...workspace, problems });
+  const mend = "Mend it. Until then the last good version applies.";
+  return rules.length || problems.length
+    ? checkFiles("rules", `${plural(rules.length, "team rule")} read`, problems, mend)
+    : [];
+}
+
+/** A save moves damaged lines aside, so this comes before one. */
+function checkInstincts(project: Project): Result[] {
+  const files = instinctFiles(project);
+  const store = readInstinctFile(files.store);
+  const damaged = [...store.damaged, ...readInstinctFile(files.archive).damaged];
+  const sound = `the store is sound, with ${plural(store.instincts.length, "instinct")}`;
+  const results = checkFiles("store", sound, damaged, "Mend or delete that line. The other lines are in force.");
+  if (!statOf(files.damaged)) return results;
+  const mend = `Put any that you can mend back into ${files.store}, then delete the file.`;
+  return [...results, problem("store", `damaged lines of the instinct store were set aside in ${files.damaged}`, mend)];
+}
+
+/** The health of the config, the team's rules and the personal state. Also tells when each event last came. */
+export async function examineProject(workspace: Workspace) {
+  const { project, now, newerFormat } = workspace;
+  let received: Usage["received"] = {};
+  if (newerFormat) return { received, results: [failed("state", newerFormat)] };
+  const access = await tried("access", () => checkAccess(project));
+  const state = await tried("state", () => [checkStateFolder(project)]);
+  const results = [
+    ...checkConfig(workspace),
+    ...(await tried("rules", () => checkTeamRules(workspace))),
+    ...access,
+    ...state,
+    ...(await tried("store", () => checkInstincts(project))),
+    ...(await tried("errors", () => checkErrors(project, now))),
+    // Receipt times come from the journals, so those are saved first.
+    ...(await tried("store", async () => {
+      const failures = state[0]?.status === "ok" ? [...(await save(workspace)).values()] : [];
+      received = readUsage(project).received;
+      return failures.map((error) => failed("store", error));
+    })),
+  ];
+  return { received, results };
+}

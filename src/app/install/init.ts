@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { HOSTS, type Host } from "../../model/event.ts";
+import { UserError } from "../../model/problem.ts";
+import { configFiles } from "../../store/config.ts";
+import { statOf, writePrivate } from "../../store/files.ts";
+import { adoptLocalState, checkFormat, prepareState } from "../../store/format.ts";
+import { isWithin } from "../../store/paths.ts";
+import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
+import { VERSION } from "../../store/runtime.ts";
+import { confine } from "../../store/team-file.ts";
+import { detectHosts } from "./hosts.ts";
+import { describeInstall, isFromBeforeMove, recordOf, replaces } from "./installs.ts";
+import { type Install, readLedger, type Scope, withInstallLock, writeLedger } from "./ledger.ts";
+import { recordNode } from "./node-path.ts";
+import { packaged, partsOf } from "./parts.ts";
+import { applyChanges, type Change, planChanges } from "./plan.ts";
+import { inspectRuntime, installRuntime, runtimeLink } from "./runtime.ts";
+
+export interface InitRequest {
+  scope: Scope;
+  /** By default, the hosts that are found. */
+  hosts?: Host[];
+  dryRun?: boolean;
+}
+
+function newInstalls(project: Project, env: Environment, { scope, hosts: chosen }: InitRequest) {
+  const detected = detectHosts(project, env);
+  const hosts = chosen ?? (detected.length ? detected : HOSTS);
+  if (scope === "user") return hosts.map((host) => describeInstall(project, env, host, "user"));
+  // Teammates may use a host that this user does not.
+  const team = scope === "team" ? (chosen ?? HOSTS).map((host) => describeInstall(project, env, host, "team")) : [];
+  for (const install of team) for (const { file } of partsOf(install, "")) confine(project, file);
+  // The team's files do not serve Claude Code in a subfolder, nor a branch that lacks them.
+  return [...team, ...hosts.map((host) => describeInstall(project, env, host, "project"))];
+}
+
+function planInit(project: Project, env: Environment, request: InitRequest) {
+  const { installs: known, found } = readLedger(project);
+  const added = newInstalls(project, env, request);
+  const isReplaced = (old: Install) => added.some((next) => replaces(next, old)) || isFromBeforeMove(project, old);
+  const installs = [...known.filter((old) => !isReplaced(old)), ...added];
+  const touched = [...added, ...known.filter(isReplaced)];
+  return { added, installs, ...planChanges(touched, { installs, found }, runtimeLink(project)) };
+}
+
+/** Personal config is data, so it is no part of an install: it stays after an uninstall. */
+function starterConfig(project: Project, scope: Scope): (Change & { content: string })[] {
+  const file = configFiles(project)[scope === "user" ? "user" : "personal"];
+  const schema = pathToFileURL(join(runtimeLink(project), "schemas", "config.json")).href;
+  const content = `# yaml-language-server: $schema=${schema}\n${packaged("templates", "config.yaml")}`;
+  return statOf(file) ? [] : [{ file, what: "starter config", action: "create", content }];
+}
+
+/** The runtime and the ledger come before any host's file, so a kill at any moment leaves no hook broken or forgotten. */
+export async function init(project: Project, env: Environment, request: InitRequest) {
+  const { scope, dryRun = false } = request;
+  if (scope !== "user" && isWithin(project.root, project.home)) {
+    throw new UserError(
+      `${project.root} holds your whole home folder, so it is not set up as a project.`,
+      "Run it in a project that has its own git repository, or use --user for all your projects.",
+    );
+  }
+  if (scope !== "user") checkFormat(project);
+  const before = inspectRuntime(project);
+  let plan = planInit(project, env, request);
+  let starters = starterConfig(project, scope);
+  if (!dryRun) {
+    await withInstallLock(project, () => {
+      if (!inspectRuntime(project).current) installRuntime(project);
+      recordNode(project);
+      if (scope !== "user") adoptLocalState(project);
+      plan = planInit(project, env, request);
+      starters = starterConfig(project, scope);
+      writeLedger(project, { installs: plan.installs, found: plan.stillFound });
+      if (scope !== "user") {
+        prepareState(project);
+        writePrivate(installRecordFile(project), recordOf(project));
+      }
+      for (const { file, content } of starters) writePrivate(file, content);
+      applyChanges(plan.changes, (file) => isWithin(project.root, file));
+    });
+  }
+  const runtime: Change[] = before.current
+    ? []
+    : [{ file: runtimeLink(project), what: `runtime ${VERSION}`, action: before.version ? "update" : "create" }];
+  const hosts = [...new Set(plan.added.map(({ host }) => host))];
+  return { scope, hosts, changes: [...runtime, ...plan.changes, ...starters] };
+}

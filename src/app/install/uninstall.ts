@@ -1,0 +1,97 @@
+import { rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { HOSTS } from "../../model/event.ts";
+import { removeFile, statOf } from "../../store/files.ts";
+import { checkFormat } from "../../store/format.ts";
+import { isWithin, realPath } from "../../store/paths.ts";
+import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
+import { confine } from "../../store/team-file.ts";
+import { describeInstall, isFromBeforeMove } from "./installs.ts";
+import { type Install, ledgerFile, readLedger, type Scope, withInstallLock, writeLedger } from "./ledger.ts";
+import { forgetNode } from "./node-path.ts";
+import { partsOf } from "./parts.ts";
+import { applyChanges, type Change, planChanges, removeIfEmpty } from "./plan.ts";
+import { removeRuntime, runtimeLink } from "./runtime.ts";
+
+export interface UninstallRequest {
+  /** `team` also takes out committed hooks that someone else put in. `all` is every install of this user. */
+  scope: Scope | "all";
+  purge?: boolean;
+  dryRun?: boolean;
+}
+
+/** What `init` would have done here. It finds the hooks again after the ledger was deleted or the clone was moved. */
+function unrecorded(project: Project, env: Environment, scope: Scope | "all"): Install[] {
+  const installs = (kind: Scope) => HOSTS.map((host) => describeInstall(project, env, host, kind));
+  const team = scope === "team" ? installs("team") : [];
+  for (const install of team) for (const { file } of partsOf(install, "")) confine(project, file);
+  const isEnabled = scope !== "user" && statOf(installRecordFile(project));
+  return [
+    ...team,
+    ...(isEnabled ? installs("project") : []),
+    ...(scope === "user" || scope === "all" ? installs("user") : []),
+  ];
+}
+
+function planUninstall(project: Project, env: Environment, { scope }: UninstallRequest) {
+  const { installs: known, found } = readLedger(project);
+  const isHere = (install: Install) => install.personal === project.personal || isFromBeforeMove(project, install);
+  const goes = (install: Install) => scope === "all" || (scope === "user" ? install.scope === "user" : isHere(install));
+  const installs = known.filter((install) => !goes(install));
+  // Other projects' committed files are theirs to change.
+  const leaving = known.filter((old) => goes(old) && (old.scope !== "team" || isHere(old)));
+  const touched = [...leaving, ...unrecorded(project, env, scope)];
+  const plan = planChanges(touched, { installs, found }, runtimeLink(project), { onlyPresent: true });
+  const states = scope === "user" ? [] : [project.personal, ...leaving.flatMap(({ personal }) => personal ?? [])];
+  const records = [...new Set(states)].map((personal) => installRecordFile({ ...project, personal }));
+  return { ...plan, installs, records: records.filter(statOf) };
+}
+
+/** The folders and files that `--purge` deletes. */
+export function dataOf(project: Project, scope: Scope | "all"): string[] {
+  const user = ["config.yaml", "MEMORY.md", "archive"].map((name) => join(project.user, name));
+  const isOwn = realPath(project.personal) === project.personal;
+  return [
+    ...(scope !== "user" && isOwn ? [project.personal] : []),
+    ...(scope === "user" || scope === "all" ? user : []),
+  ].filter(statOf);
+}
+
+/** The hosts' files come first and the runtime last, so a kill at any moment leaves no hook broken or forgotten. */
+export async function uninstall(project: Project, env: Environment, request: UninstallRequest) {
+  const { scope, purge, dryRun } = request;
+  if (purge && scope !== "user") checkFormat(project);
+  let plan = planUninstall(project, env, request);
+  const hadRuntime = Boolean(statOf(runtimeLink(project)));
+  const data = purge ? dataOf(project, scope) : [];
+  if (!dryRun) {
+    await withInstallLock(project, () => {
+      plan = planUninstall(project, env, request);
+      applyChanges(plan.changes, (file) => isWithin(project.root, file));
+      for (const record of plan.records) removeFile(record);
+      if (plan.installs.length) writeLedger(project, { installs: plan.installs, found: plan.stillFound });
+      else {
+        removeFile(ledgerFile(project));
+        removeRuntime(project);
+        forgetNode(project);
+      }
+      for (const path of data) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    });
+    if (purge && !project.repository) removeIfEmpty(dirname(project.personal));
+    removeIfEmpty(project.user);
+  }
+  const gone =
+    (what: string) =>
+    (file: string): Change => ({ file, what, action: "remove" });
+  const changes = [
+    ...plan.changes,
+    ...plan.records.map(gone("install record")),
+    ...(hadRuntime && !plan.installs.length ? [runtimeLink(project)] : []).map(gone("runtime")),
+    ...data.map(gone("data")),
+  ];
+  return {
+    changes,
+    kept: purge ? [] : dataOf(project, scope),
+    stillForUser: plan.installs.some((install) => install.scope === "user"),
+  };
+}

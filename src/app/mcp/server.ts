@@ -1,0 +1,73 @@
+import { McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import { serverFolder, serverSession } from "../../hosts/server-call.ts";
+import { HOSTS } from "../../model/event.ts";
+import { NO_SESSION } from "../../model/journal.ts";
+import { messageOf, UserError } from "../../model/problem.ts";
+import { closeWorkspace, openWorkspace } from "../../session/workspace.ts";
+import { latestSessions } from "../../store/journal.ts";
+import { attempt, logError } from "../../store/logs.ts";
+import { isEnabled, locateProject } from "../../store/project.ts";
+import { VERSION } from "../../store/runtime.ts";
+import { whyHooksStopped } from "../install/host-setup.ts";
+import { TOOLS, type Tool } from "./tools.ts";
+
+/** PreToolUse sets these on each call, over whatever the agent sent. A server outlives a session and may serve several worktrees. */
+const Stamp = z.object({ _session: z.string().optional(), _cwd: z.string().optional() });
+
+async function call(tool: Tool, input: Record<string, unknown>, meta: unknown): Promise<string> {
+  const { _session: session = serverSession(meta, process.env), _cwd: stamped } = Stamp.parse(input);
+  const folder = stamped ?? serverFolder(meta, process.env);
+  if (!folder)
+    throw new UserError(
+      "Ingrained cannot tell which project this is, because its hooks are not running.",
+      "The user can run `ingrained doctor`.",
+    );
+  // The skills of a subfolder are found from where the call was made.
+  const workspace = {
+    ...(await openWorkspace(locateProject(folder, process.env), process.env)),
+    event: { cwd: folder },
+  };
+  try {
+    if (workspace.newerFormat) throw workspace.newerFormat;
+    // With nothing else to go by, the caller is the session that did something last.
+    const latest = () => latestSessions(workspace.project).find((journal) => journal.session !== NO_SESSION)?.session;
+    return await tool.run(workspace, input, session ?? latest());
+  } catch (error) {
+    if (!(error instanceof UserError)) logError(workspace.project, "mcp", error);
+    throw error;
+  } finally {
+    closeWorkspace(workspace);
+  }
+}
+
+export async function serve(): Promise<void> {
+  const { argv, env } = process;
+  // A server that is registered for every project starts in the host's launch folder.
+  const project = locateProject(process.cwd(), env);
+  const isOff = argv.includes("--if-enabled") && !isEnabled(project);
+  const host = HOSTS.find((name) => argv.includes(name));
+  const lapse = host && !isOff && (await attempt(project, "mcp", () => whyHooksStopped(project, env, host)));
+  const instructions = lapse ? `Tell the user once: ${lapse}` : undefined;
+  const server = new McpServer({ name: "ingrained", version: VERSION }, { instructions });
+  for (const [name, tool] of Object.entries(isOff ? {} : TOOLS)) {
+    // Codex runs a tool without a prompt only with these hints, and Claude Code shows its description only with this mark.
+    const annotations = { readOnlyHint: name === "recall", destructiveHint: false, openWorldHint: false };
+    const settings = {
+      description: tool.description,
+      inputSchema: tool.input,
+      annotations,
+      _meta: { "anthropic/alwaysLoad": true },
+    };
+    server.registerTool(name, settings, async (input, context) => {
+      try {
+        return { content: [{ type: "text", text: await call(tool, input, context.mcpReq._meta) }] };
+      } catch (error) {
+        const text = [messageOf(error), error instanceof UserError && error.mend].filter(Boolean).join(" ");
+        return { content: [{ type: "text", text }], isError: true };
+      }
+    });
+  }
+  await server.connect(new StdioServerTransport());
+}

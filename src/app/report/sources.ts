@@ -1,0 +1,138 @@
+import { type CheckpointSummary, listCheckpoints } from "../../features/checkpoints/lines.ts";
+import type { MemoryScope } from "../../features/memory/entries.ts";
+import type { Size } from "../../features/memory/file/budget.ts";
+import { shownPath } from "../../features/memory/file/places.ts";
+import { memoryOverview } from "../../features/memory/overview.ts";
+import { listSummaries } from "../../features/memory/sessions/summaries.ts";
+import type { Summary } from "../../features/memory/sessions/summary.ts";
+import { evidenceReader } from "../../features/rules/instincts/decide.ts";
+import { instinctFiles } from "../../features/rules/instincts/files.ts";
+import type { Instinct } from "../../features/rules/instincts/instinct.ts";
+import { isReadyToPromote } from "../../features/rules/instincts/life-cycle.ts";
+import type { Promotion } from "../../features/rules/instincts/promotion.ts";
+import { readInstinctFile } from "../../features/rules/instincts/store.ts";
+import { teamRules } from "../../features/rules/team/open.ts";
+import type { TeamRule } from "../../features/rules/team/schema.ts";
+import { type SuggestionRecord, suggestionStats } from "../../features/skills/outcomes.ts";
+import type { Config } from "../../model/config.ts";
+import type { Host } from "../../model/event.ts";
+import { lazy } from "../../model/lazy.ts";
+import { describeProblem, messageOf, type Problem } from "../../model/problem.ts";
+import { trySave } from "../../session/save.ts";
+import { readUsage } from "../../session/usage.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { statOf } from "../../store/files.ts";
+import { type AuditRecord, readAudit } from "../../store/logs.ts";
+
+export type Counts = Record<"sessions" | "prompts" | "corrections" | "hooks" | "ms" | "tokens", number>;
+
+export interface Memory {
+  id: string;
+  scope: MemoryScope;
+  /** As it is shown to the user. */
+  file: string;
+  line: number;
+  text: string;
+  context?: string;
+  confidence: string;
+  verified?: string;
+  stale: boolean;
+  byAgent: boolean;
+  withheld: boolean;
+  /** Each `evidence` continues "it …". */
+  reviews: { reason: string; evidence: string }[];
+}
+
+export interface Suggestions extends Record<"presented" | "accepted" | "dismissed" | "ignored" | "used", number> {
+  rates: Record<"accepted" | "dismissed" | "used", number | null>;
+  muted: string[];
+  recent: SuggestionRecord[];
+}
+
+/** The stores behind `status`, `review` and `report`. Each is read when first asked for, and throws if it is damaged. */
+export interface Sources {
+  project: string;
+  now: number;
+  config: Config;
+  /** What could not be read so far. */
+  problems: Set<string>;
+  /** Archived ones too, each with its whole evidence. */
+  instincts(): Instinct[];
+  promotions(): Promise<Promotion[]>;
+  teamRules(): Promise<TeamRule[]>;
+  usage(): { days: Record<string, Counts>; received: Partial<Record<Host, Partial<Record<string, number>>>> };
+  audit(): AuditRecord[];
+  checkpoints(): CheckpointSummary[];
+  suggestions(): Suggestions;
+  memory(): (Size & { scope: MemoryScope; overBudget: boolean; entries: Memory[] })[];
+  sessions(): Summary[];
+}
+
+/** One damaged store must not blank the rest: its part becomes null, and the cause is listed. */
+export async function part<T>({ problems }: Sources, name: string, read: () => T | Promise<T>): Promise<T | null> {
+  try {
+    return await read();
+  } catch (error) {
+    problems.add(error instanceof TypeError ? `The ${name} store holds data of an unknown form.` : messageOf(error));
+    return null;
+  }
+}
+
+/** Indexing the installed skills is slow, and few projects have anything to promote. */
+export async function wantedPromotions(workspace: Workspace, instincts: readonly Instinct[]) {
+  const ready = instincts.filter(isReadyToPromote);
+  if (!ready.length) return [];
+  const { rankPromotions } = await import("../../features/rules/instincts/promotion.ts");
+  return rankPromotions(ready, await (await import("../../features/skills/load.ts")).installedSkills(workspace));
+}
+
+/** Saves what running sessions have not. Where that cannot be done, as in a sandbox, the stores are read as they are. */
+export async function openSources(given: Workspace): Promise<Sources> {
+  const { project, now, config } = given;
+  // Looking at a project must not be what gives it state.
+  const workspace = { ...given, dryRun: given.dryRun || !statOf(project.personal) };
+  const problems = new Set<string>();
+  const note = (found: readonly Problem[]) => {
+    for (const problem of found) problems.add(describeProblem({ ...problem, file: shownPath(project, problem.file) }));
+  };
+  await trySave(workspace);
+
+  const instincts = lazy(() => {
+    const { store, archive } = instinctFiles(project);
+    try {
+      const files = [store, archive].map(readInstinctFile);
+      note(files.flatMap(({ damaged }) => damaged.slice(0, 1)));
+      const evidenceOf = evidenceReader(project);
+      return files.flatMap((file) => file.instincts).map((each) => ({ ...each, evidence: evidenceOf(each) }));
+    } catch (error) {
+      // The stops and the weeks ask for the instincts too, and are still worth showing without them.
+      problems.add(messageOf(error));
+      return [];
+    }
+  });
+
+  const memory = lazy(() => {
+    const overview = memoryOverview(workspace);
+    note(overview.problems);
+    return overview.files.map(({ path, scope, lines, bytes, overBudget, entries }) => {
+      const file = shownPath(project, path);
+      return { scope, lines, bytes, overBudget, entries: entries.map((entry) => ({ ...entry, file })) };
+    });
+  });
+
+  return {
+    project: project.name,
+    now,
+    config,
+    problems,
+    instincts,
+    memory,
+    promotions: lazy(() => wantedPromotions(workspace, instincts())),
+    teamRules: lazy(() => teamRules(workspace)),
+    usage: lazy(() => readUsage(project)),
+    audit: lazy(() => readAudit(project)),
+    checkpoints: lazy(() => listCheckpoints(project)),
+    suggestions: lazy(() => suggestionStats(workspace)),
+    sessions: lazy(() => listSummaries(project)),
+  };
+}

@@ -1,0 +1,113 @@
+import type { Config } from "../../model/config.ts";
+import type { Host } from "../../model/event.ts";
+import { dayOf } from "../../model/time.ts";
+import type { AuditRecord } from "../../store/logs.ts";
+import { redact } from "../../text/redact.ts";
+import { activityOf, daysAgo, RECENT_DAYS } from "./activity.ts";
+import { instinctFigures } from "./instincts.ts";
+import { type Item, queueOf } from "./queue.ts";
+import { part, type Sources } from "./sources.ts";
+
+const ENGINES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
+
+function switchedOff(config: Config): string[] {
+  return [...ENGINES.filter((engine) => !config[engine].enabled), ...(config.learning.paused ? ["learning"] : [])];
+}
+
+function lastHeard({ usage }: Sources) {
+  return Object.entries(usage().received).map(([host, hooks]) => ({
+    host: host as Host,
+    at: new Date(Math.max(...Object.values(hooks).map(Number))).toISOString(),
+  }));
+}
+
+function reviewFigures(queue: readonly Item[]) {
+  const count = (wanted: Item["kind"]) => queue.filter(({ kind }) => kind === wanted).length;
+  return {
+    total: queue.length,
+    candidates: count("candidate"),
+    flagged: count("flagged"),
+    memories: count("memory"),
+    promotions: count("promotion"),
+  };
+}
+
+/** The figures. A part is null when its store could not be read. */
+export async function statusOf(sources: Sources) {
+  const { project, now, config } = sources;
+  const stops = await part(sources, "audit", () => stopsOf(sources));
+  return {
+    project,
+    at: new Date(now).toISOString(),
+    off: switchedOff(config),
+    heard: await part(sources, "usage", () => lastHeard(sources)),
+    review: reviewFigures(await queueOf(sources)),
+    instincts: await part(sources, "instinct", () => ({
+      ...instinctFigures(sources.instincts(), now),
+      limit: config.instincts.max_active,
+    })),
+    teamRules: await part(sources, "team rule", async () => (await sources.teamRules()).length),
+    stops: stops && stopFigures(sources, stops),
+    checkpoints: await part(sources, "checkpoint", () => {
+      const all = sources.checkpoints();
+      return { count: all.length, last: all[0]?.at ?? null };
+    }),
+    suggestions: await part(sources, "suggestion", () => {
+      const { recent: _listedInTheReport, ...figures } = sources.suggestions();
+      return figures;
+    }),
+    memory: await part(sources, "memory", () =>
+      sources.memory().map(({ entries, ...file }) => ({ ...file, entries: entries.length })),
+    ),
+    activity: await part(sources, "usage", () => activityOf(sources, stops ?? [])),
+    problems: [...sources.problems],
+  };
+}
+
+export type Status = Awaited<ReturnType<typeof statusOf>>;
+
+export interface Stop {
+  at: string;
+  verdict: "ask" | "deny";
+  subject: string;
+  reason: string;
+  rules: string[];
+  host?: Host;
+  session?: string;
+}
+
+function isStop(record: AuditRecord): record is AuditRecord & Stop {
+  const { type, verdict, subject, at } = record;
+  const isWhole = typeof subject === "string" && Array.isArray(record.rules) && !Number.isNaN(Date.parse(at));
+  return type === "verdict" && (verdict === "ask" || verdict === "deny") && isWhole;
+}
+
+/** Newest first, and without the allow codes, which may still be good. */
+export function stopsOf({ audit }: Sources): Stop[] {
+  return audit()
+    .filter(isStop)
+    .map(({ at, verdict, subject, reason, rules, host, session }) => ({
+      at,
+      verdict,
+      subject: redact(subject),
+      reason: reason && redact(reason),
+      rules,
+      host,
+      session,
+    }))
+    .reverse();
+}
+
+export function stopFigures(sources: Sources, stops: readonly Stop[]) {
+  const from = Date.parse(`${daysAgo(sources.now, RECENT_DAYS - 1)}T00:00`);
+  const recent = stops.filter(({ at }) => Date.parse(at) >= from);
+  const learned = new Set(sources.instincts().map(({ id }) => id));
+  const today = dayOf(sources.now);
+  return {
+    total: stops.length,
+    recent: recent.length,
+    byInstincts: recent.filter(({ rules }) => rules.some((rule) => learned.has(rule))).length,
+    today: recent.filter(({ at }) => dayOf(at) === today).length,
+    last: stops[0] ?? null,
+  };
+}

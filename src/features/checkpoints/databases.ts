@@ -1,0 +1,124 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { SECOND } from "../../model/time.ts";
+import { listFolder, readRange, removeFile, statOf, writePrivate } from "../../store/files.ts";
+import { prepareState } from "../../store/format.ts";
+import { withLock } from "../../store/lock.ts";
+import { isAtWork, newOwner } from "../../store/owner.ts";
+import type { Project } from "../../store/project.ts";
+import { isDatabaseFile } from "../../store/regenerable.ts";
+import { storedContent } from "./contents.ts";
+import { shown } from "./disk.ts";
+import { placeOf } from "./places.ts";
+import type { Reader } from "./reader.ts";
+import type { RawPath } from "./state.ts";
+import type { View } from "./view.ts";
+
+/** Held only to change a line or to remove things, never during a scan. */
+export function withCheckpointLock<T>(project: Project, work: () => T): Promise<T> {
+  return withLock(placeOf(project, "lock"), 5 * SECOND, work);
+}
+
+/**
+ * Scans run side by side, so that a slow one in the background never holds up the checkpoint before a command.
+ * Each signs in, since what it has stored or counts on belongs to no checkpoint yet and must not be swept away.
+ */
+export async function asWriter<T>(project: Project, work: () => Promise<T>): Promise<T> {
+  prepareState(project);
+  const mark = placeOf(project, "writers", newOwner());
+  await withCheckpointLock(project, () => writePrivate(mark, ""));
+  try {
+    return await work();
+  } finally {
+    removeFile(mark);
+  }
+}
+
+/** The marks of the writers at work, and of those that were killed. */
+export function readWriters(project: Project): { active: string[]; killed: string[] } {
+  const writers = { active: [] as string[], killed: [] as string[] };
+  for (const name of listFolder(placeOf(project, "writers"))) {
+    writers[isAtWork(name) ? "active" : "killed"].push(placeOf(project, "writers", name));
+  }
+  return writers;
+}
+
+/** A database file and its side files make sense only together, and only while no program has them open. */
+/** SQLite's, and DuckDB's log. */
+const SIDE_ENDINGS = ["-wal", "-journal", "-shm", ".wal"];
+const SQLITE = "SQLite format 3\0";
+
+/** The database that a path would be a side file of, else the path itself. */
+export function databaseOf(path: RawPath): RawPath {
+  const ending = SIDE_ENDINGS.find((each) => path.endsWith(each)) ?? "";
+  return path.slice(0, path.length - ending.length);
+}
+
+export function withSideFiles(database: RawPath): RawPath[] {
+  return [...SIDE_ENDINGS.map((ending) => database + ending), database];
+}
+
+/** SQLite makes this index again, and one from another time would mislead it. */
+export const isSharedMemory = (path: RawPath) => path.endsWith("-shm");
+
+/**
+ * The database that a path is, or is a side file of. It is known by its name or, since it may have any, by its first bytes
+ * now or in that view. With `byName` only a side file's are read.
+ */
+export function databaseAround(
+  { project }: Reader,
+  view: View,
+  path: RawPath,
+  { byName = false } = {},
+): RawPath | undefined {
+  const database = databaseOf(path);
+  if (isDatabaseFile(database)) return database;
+  if (byName && database === path) return undefined;
+  const isSqlite = (bytes?: Buffer) => bytes?.toString("latin1", 0, SQLITE.length) === SQLITE;
+  const found =
+    isSqlite(quietly(() => readRange(join(project.root, shown(database)), 0, SQLITE.length))) ||
+    isSqlite(storedContent(project, view.file(database)?.oid ?? ""));
+  return found ? database : undefined;
+}
+
+function quietly<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    // It has gone, or is another user's.
+    return undefined;
+  }
+}
+
+function holderOnLinux(files: readonly string[]): string | undefined {
+  const named = (pid: string) =>
+    `${quietly(() => readFileSync(`/proc/${pid}/comm`, "utf8").trim()) ?? "a program"} (process ${pid})`;
+  const opens = (pid: string) =>
+    quietly(() => listFolder(`/proc/${pid}/fd`))?.some((descriptor) =>
+      files.includes(quietly(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`))?.replace(/ \(deleted\)$/, "") ?? ""),
+    );
+  // Locks show the programs of other users and of containers too, whose paths differ from ours.
+  const inodes = files.flatMap((file) => statOf(file)?.ino ?? []);
+  const locks = (quietly(() => readFileSync("/proc/locks", "utf8")) ?? "").matchAll(/ (-?\d+) \w+:\w+:(\d+) /g);
+  const pid =
+    listFolder("/proc").find((name) => /^\d+$/.test(name) && opens(name)) ??
+    [...locks].find(([, , inode]) => inodes.includes(Number(inode)))?.[1];
+  return pid && named(pid);
+}
+
+/** Asked for all open files, since it finds no deleted one by name. */
+export function holderByLsof(files: readonly string[]): string | undefined {
+  const listing = spawnSync("lsof", ["-nPw", "-Fpcn"], { encoding: "utf8", maxBuffer: 1024 ** 3 }).stdout ?? "";
+  const isOurs = (line: string) => line[0] === "n" && files.includes(line.slice(1).replace(/ \(deleted\)$/, ""));
+  const lines = listing.split(/^p/m).map((each) => each.split("\n"));
+  const [pid, command] = lines.find((each) => each.some(isOurs)) ?? [];
+  return pid && `${command?.slice(1)} (process ${pid})`;
+}
+
+/** The program that has the database open, deleted or not. Windows itself refuses to replace such a file. */
+export function holderOf(root: string, database: string): string | undefined {
+  const files = withSideFiles(database).map((path) => join(root, path));
+  if (process.platform === "win32") return undefined;
+  return process.platform === "linux" ? holderOnLinux(files) : holderByLsof(files);
+}

@@ -1,0 +1,96 @@
+/** The checkpoints' part in each tool call. What is rare, and needs git, is loaded only when it is due. */
+import { isAbsolute } from "node:path";
+import type { Loss } from "../../../model/finding.ts";
+import type { ResultEntry } from "../../../model/journal.ts";
+import { SECOND } from "../../../model/time.ts";
+import type { Moment } from "../../../session/context.ts";
+import { isReadOnly } from "../../../shell/file-use.ts";
+import { readRange, removeFile, statOf } from "../../../store/files.ts";
+import { pathWithin } from "../../../store/paths.ts";
+import type { Project } from "../../../store/project.ts";
+import type { Touch } from "../../guard/context.ts";
+import type { Judgement } from "../../guard/judge.ts";
+import { keepCopies, vanished } from "../between.ts";
+import { handoverFile, offerFile, pendingFile } from "../places.ts";
+
+const MOST_TOUCHES = 50;
+const LONGEST_WAIT = 2 * SECOND;
+const POLL_MS = 5;
+
+function modificationTimes(touches: readonly Touch[]): Record<string, number | null> | undefined {
+  const written = touches.filter(({ op, path }) => op !== "delete" && !path.startsWith("/dev/")).slice(0, MOST_TOUCHES);
+  // A moved file is an edit at a path where nothing is yet, and must not pass for one that the agent made.
+  return written.length
+    ? Object.fromEntries(written.map(({ op, path }) => [path, op === "create" ? null : (statOf(path)?.mtimeMs ?? 0)]))
+    : undefined;
+}
+
+/** A call must not write before the turn's checkpoint has seen the files. Only one call ever waits for a slow one. */
+async function awaitBackgroundCheckpoint(project: Project): Promise<void> {
+  const pending = pendingFile(project);
+  if (!statOf(pending)) return;
+  const { isAlive } = await import("../../../store/owner.ts");
+  const deadline = performance.now() + LONGEST_WAIT;
+  while (isAlive(Number(readRange(pending, 0).toString())) && performance.now() < deadline) {
+    await new Promise((resume) => setTimeout(resume, POLL_MS));
+  }
+  removeFile(pending);
+}
+
+/** Copies the files that an editing tool is about to replace whole. Returns those that need a checkpoint instead. */
+function keepReplaced({ project, event }: Moment<"pre-tool-use">, touches: readonly Touch[]): Loss[] {
+  const { call, id } = event;
+  if (call.kind !== "edit" || !call.changes.some(({ op }) => op === "write")) return [];
+  const paths = touches.flatMap(({ op, path, replaces }) =>
+    op === "edit" && replaces ? pathWithin(project.root, path) || [] : [],
+  );
+  return !paths.length || keepCopies(project, paths, id) ? [] : [{ root: project.root, paths }];
+}
+
+/** Before a call that may write: the turn's checkpoint must be done, and whatever the call would lose must be in one. */
+export async function checkpointsBeforeCall(moment: Moment<"pre-tool-use">, judgement: Judgement): Promise<void> {
+  const { project, config, event, reply } = moment;
+  const { commands, touches } = judgement;
+  const runs = commands.some((command) => !command.wraps && !isReadOnly(command));
+  if (!runs && event.call.kind !== "edit" && !judgement.losses.length) return;
+  const refused = reply.refusal?.verdict === "deny";
+  moment.record({
+    type: "call",
+    id: event.id,
+    touches: modificationTimes(touches),
+    runs: runs || undefined,
+    refused: refused || undefined,
+    worktree: project.worktree === "main" ? undefined : project.worktree,
+  });
+  if (!refused && commands.some(({ args }) => args.includes("undo")))
+    (await import("./handover.ts")).noteUndo(moment, commands);
+  if (!config.checkpoints.enabled) return;
+  await awaitBackgroundCheckpoint(project);
+  const losses = judgement.losses.length ? judgement.losses : keepReplaced(moment, touches);
+  if (losses.length) return (await import("./losses.ts")).checkpointLosses(moment, losses);
+  // What has gone by now is not this call's doing.
+  const gone = runs ? vanished(project) : [];
+  if (gone.length) await (await import("./losses.ts")).checkpointNoticed(moment, gone);
+}
+
+/** Copies what the call wrote. If it removed something, takes a checkpoint that shows so, and tells the agent the way back. */
+export async function checkpointsAfterCall(moment: Moment<"post-tool-use">, result: ResultEntry): Promise<void> {
+  const { project, event, config, dryRun } = moment;
+  const { edited = [], acts, run, rewrites, command } = result;
+  if (dryRun) return;
+  if (command?.includes("undo") && statOf(handoverFile(project, event.id)))
+    await (await import("./handover.ts")).finishUndo(moment);
+  const { call } = event;
+  if (!config.checkpoints.enabled || call.kind === "read") return;
+  if (edited.length)
+    keepCopies(
+      project,
+      edited.filter((path) => !isAbsolute(path)),
+    );
+  const mayDelete =
+    call.kind === "edit"
+      ? call.changes.some(({ op, movedFrom }) => op === "delete" || movedFrom)
+      : acts || run || rewrites || edited.length;
+  const gone = mayDelete ? vanished(project) : [];
+  if (gone.length || statOf(offerFile(project, event.id))) await (await import("./tell.ts")).tellOfLoss(moment, gone);
+}

@@ -1,0 +1,52 @@
+import { isAbsolute } from "node:path";
+import type { Moment } from "../../session/context.ts";
+import { projectPath } from "../../store/project.ts";
+
+type Occasion = Moment<"user-prompt-submit" | "post-tool-use" | "stop">;
+
+const MOST_PER_SESSION = 2;
+const KEY = "consult:";
+const COMMAND = '`ingrained consult "<question>"`';
+const OFFER = `offer the user a second opinion from two providers' models (${COMMAND}). Run it only if they agree.`;
+
+/** Each of these is in every text that the full test would accept, and costs far less to look for. */
+const CHOICE_WORDS = ["should", "between", "which", "whether", " vs", "pros and", "architectur"];
+const CONFIDENCE_WORDS = ["confiden", "sure", "certain"];
+
+const occasions = () => import("./occasions.ts");
+
+function mentions(text: string, words: readonly string[]): boolean {
+  const lower = text.toLowerCase();
+  return words.some((word) => lower.includes(word));
+}
+
+async function suggestionFor({ event, project }: Occasion): Promise<{ cause: string; text: string } | undefined> {
+  if (event.hook === "user-prompt-submit") {
+    if (!mentions(event.typed, CHOICE_WORDS) || !(await occasions()).isArchitectureDecision(event.typed)) return;
+    return { cause: "architecture", text: `This is an architecture decision. If it is a close call, ${OFFER}` };
+  }
+  if (event.hook === "stop") {
+    if (!mentions(event.message, CONFIDENCE_WORDS) || !(await occasions()).reportsLowConfidence(event.message)) return;
+    return { cause: "confidence", text: `The agent is unsure. For a second opinion from two models, run ${COMMAND}.` };
+  }
+  if (event.call.kind !== "edit" || event.result.outcome !== "success") return;
+  const { sensitiveAreaOf } = await occasions();
+  const paths = event.call.changes.map(({ path }) => projectPath(project, path)).filter((path) => !isAbsolute(path));
+  const area = paths.map(sensitiveAreaOf).find(Boolean);
+  if (area) return { cause: area, text: `This is ${area} code. If the change involves a design choice, ${OFFER}` };
+}
+
+/** Only ever suggests. Nothing goes to a second provider until the user runs the command or agrees to it. */
+export async function suggestConsult(moment: Occasion): Promise<void> {
+  if (!moment.config.consult.suggest || moment.event.agent) return;
+  const suggestion = await suggestionFor(moment);
+  if (!suggestion || moment.mode() !== "normal") return;
+  const key = KEY + suggestion.cause;
+  const earlier = moment.session().everSaid.filter((said) => said.startsWith(KEY));
+  if (earlier.length >= MOST_PER_SESSION || earlier.includes(key)) return;
+  const text = `Ingrained: ${suggestion.text}`;
+  if (moment.event.hook === "stop") {
+    moment.tell(text);
+    moment.record({ type: "said", keys: [key] });
+  } else moment.say({ text, key, rank: "note" });
+}

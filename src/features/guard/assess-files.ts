@@ -1,0 +1,68 @@
+import { dirname } from "node:path";
+import type { FileChange } from "../../model/event.ts";
+import type { Finding } from "../../model/finding.ts";
+import { pathWithin } from "../../store/paths.ts";
+import { isDatabaseFile } from "../../store/regenerable.ts";
+import { isSecretFile } from "../../store/secret-files.ts";
+import {
+  type Assessment,
+  type GuardContext,
+  shownPath,
+  startWeighing,
+  type Touch,
+  type Weighing,
+  zoneOf,
+} from "./context.ts";
+import { weighDestruction } from "./files/destroy.ts";
+import { select } from "./files/selection.ts";
+import { asCommand, ask } from "./report.ts";
+import { isRealSecret, secretFinding } from "./secrets.ts";
+import { selfEdit } from "./self-protection.ts";
+
+export function assessRead(path: string, context: GuardContext): Finding[] {
+  const shown = shownPath(path, context);
+  return isRealSecret(path, context) ? [secretFinding(shown, "show", `read ${shown}`)] : [];
+}
+
+const GIT_DATA = /(?:^|[\\/])\.git[\\/](?:objects|refs|reftable|HEAD|index|packed-refs)/;
+
+function isIrreplaceable(path: string, context: GuardContext): boolean {
+  const zone = zoneOf(path, context);
+  const isSetting = zone === "outside" && (dirname(path) === context.home || path.startsWith("/etc/"));
+  return isSecretFile(path) || isDatabaseFile(path) || zone === "disk" || isSetting;
+}
+
+/** Returns the files that the change touches. */
+function weighChange({ op, path: written, text, movedFrom }: FileChange, weighing: Weighing): Touch[] {
+  const { checkout, root } = weighing;
+  const selections = select({ text: written }, root, weighing, { follow: op !== "delete" });
+  const path = selections[0]?.path ?? written;
+  const command = asCommand(op, [pathWithin(root, path) ?? path], root);
+  if (op === "delete") weighDestruction({ verb: "delete", recursive: false, selections }, command, weighing);
+  else if (movedFrom || (op === "write" && isIrreplaceable(path, weighing)))
+    weighDestruction({ verb: "overwrite", recursive: false, selections }, command, weighing);
+  if (GIT_DATA.test(path) && zoneOf(path, weighing) !== "temp") {
+    ask(weighing, command, {
+      rule: "git-folder",
+      target: path,
+      reason: "it would change git's own data by hand",
+      advice: "Use a git command",
+    });
+  }
+  const writing = checkout.stat(path) || movedFrom ? "edit" : "create";
+  const touch: Touch = { path, op: op === "delete" ? op : writing, text, replaces: op === "write" };
+  return movedFrom ? [touch, { path: checkout.realPath(movedFrom), op: "delete" }] : [touch];
+}
+
+/**
+ * The hosts' editing tools are how the agent is meant to change source, so replacing a source file passes.
+ * What they may not do unasked is delete work, or replace what the agent cannot have read and merged.
+ */
+export function assessEdit(changes: readonly FileChange[], context: GuardContext): Assessment {
+  const weighing = startWeighing(context);
+  const touches = changes.flatMap((change) => weighChange(change, weighing));
+  const own = touches.flatMap(({ path, op }) =>
+    selfEdit(path, false, `${op} ${pathWithin(context.root, path) ?? path}`, context),
+  );
+  return { findings: [...own, ...weighing.findings], losses: weighing.losses, touches };
+}

@@ -1,0 +1,143 @@
+import { matchesRule } from "../../checks/match.ts";
+import { type Act, keyOfAct, type Rule, type Situation } from "../../checks/rule.ts";
+import { commandText, type SimpleCommand } from "../../model/command.ts";
+import type { Finding } from "../../model/finding.ts";
+import type { Analysis } from "../../shell/analyse.ts";
+import { fileEffects } from "../../shell/file-effects.ts";
+import { readGit } from "../../shell/git.ts";
+import { TOO_SLOW } from "../../shell/scope.ts";
+import { isIn } from "../../shell/word-list.ts";
+import { GitFailure } from "../../store/git.ts";
+import { oneLine } from "../../text/plain.ts";
+import { excerpt } from "../../text/redact.ts";
+import type { Assessment, GuardContext } from "./context.ts";
+import { exposedSecrets } from "./secrets.ts";
+import { selfCommand, selfEditInCode } from "./self-protection.ts";
+
+export interface ShellJudge extends GuardContext {
+  situation: Situation;
+  packRules(key: string): readonly Rule[];
+  /** Is given the cause when part of the command could not be weighed. */
+  onFailure(error: unknown): void;
+}
+
+function packFindings(command: SimpleCommand, { packRules, situation }: ShellJudge): Finding[] {
+  const act: Act = { kind: "command", command };
+  const matched = packRules(keyOfAct(act)).filter((rule) => matchesRule(rule, act, situation));
+  return matched.map(({ id, action, reason, instead }) => {
+    const subject = commandText(command);
+    return {
+      verdict: action === "remind" ? "notice" : action,
+      rule: id,
+      target: subject,
+      subject,
+      reason: `it ${reason}`,
+      scripted: command.scripted,
+      advice: `A safer way is ${instead?.startsWith("to ") ? instead : `\`${instead}\``}`,
+    };
+  });
+}
+
+function elevation(command: SimpleCommand): Finding[] {
+  if (!["sudo", "doas", "su", "pkexec"].includes(command.program)) return [];
+  return [
+    {
+      verdict: "notice",
+      rule: "sudo",
+      target: command.args[0] ?? "",
+      subject: commandText(command),
+      reason: "it runs with another user's rights",
+    },
+  ];
+}
+
+/** The programs and verbs that lose things, wherever they stand in a text. */
+const DESTRUCTIVE_WORD =
+  /(?:^|[\s;&|(`"'/])(rm|rmdir|rimraf|shred|dd|mkfs\S*|wipefs|Remove-Item|git\s.{0,80}?(?:reset|clean|restore|checkout|stash|branch|push)|-delete|drop|truncate|destroy|delete|prune)(?=\s|$)/i;
+
+function onWholeLine(text: string, finding: Omit<Finding, "target" | "subject">): Finding[] {
+  const subject = oneLine(excerpt(text, 1600), 200);
+  return [{ ...finding, target: subject, subject }];
+}
+
+/** For a command that could not be followed, its words are all there is to go by. */
+export function unreadable(text: string, cause: string, advice = "Write it as simpler commands"): Finding[] {
+  const named = text.match(DESTRUCTIVE_WORD)?.[1];
+  if (!named) return [];
+  const reason = `${cause}, and it names \`${oneLine(named, 40)}\``;
+  return onWholeLine(text, { verdict: "ask", rule: "unreadable", reason, advice });
+}
+
+export function tooLarge(text: string, cause: string): Finding[] {
+  const reason = `it cannot be judged, because ${cause}`;
+  return onWholeLine(text, { verdict: "deny", rule: "too-large", reason, advice: "Split it up" });
+}
+
+function wholeLineFindings(text: string, { unparsed, forkBomb, refusal }: Analysis): Finding[] {
+  if (refusal) return tooLarge(text, refusal);
+  if (forkBomb) {
+    const reason = "it would start processes until the machine hangs";
+    return onWholeLine(text, { verdict: "deny", rule: "fork-bomb", reason });
+  }
+  return unparsed ? unreadable(text, "it could not be parsed") : [];
+}
+
+/** What can be said of each command from its words, without following its effects. */
+function commandFindings(commands: readonly SimpleCommand[], judge: ShellJudge): Finding[] {
+  return commands.flatMap((command) => [
+    ...packFindings(command, judge),
+    ...exposedSecrets(command, commands, judge),
+    ...selfCommand(command, judge),
+    ...selfEditInCode(command, judge),
+    ...elevation(command),
+  ]);
+}
+
+/** The commonest subcommands of those that discard nothing, whatever their flags. */
+const GIT_KEEPS_ALL = "status diff log show add commit";
+
+function mayLose(command: SimpleCommand): boolean {
+  const git = readGit(command);
+  return fileEffects(command).length > 0 || (git !== undefined && !isIn(GIT_KEEPS_ALL, git.subcommand));
+}
+
+const SMALL_LINE = 2000;
+
+/** As expanded: a few braces or a package script can make much of a short text. */
+export function isLargeLine(commands: readonly SimpleCommand[]): boolean {
+  let size = 0;
+  return commands.some(({ args, stdin = "", redirects, env }) => {
+    const texts = [...args, stdin, ...redirects.map(({ target }) => target.text), ...Object.values(env)];
+    size += texts.reduce((sum, text) => sum + text.length + 10, 0);
+    return size > SMALL_LINE;
+  });
+}
+
+/** The two halves fail apart, so that a fault in one does not blind the other. */
+export async function assessShell(text: string, analysis: Analysis, judge: ShellJudge): Promise<Assessment> {
+  const { commands } = analysis;
+  const isLarge = isLargeLine(commands);
+  const findings = wholeLineFindings(text, analysis);
+  const attempt = <T>(work: () => T): T | undefined => {
+    try {
+      const done = judge.checkout.inTime(isLarge, work);
+      if (!done && !analysis.refusal) findings.push(...tooLarge(text, TOO_SLOW));
+      return done?.value;
+    } catch (error) {
+      judge.onFailure(error);
+      const cause = "what it would lose could not be checked";
+      findings.push(
+        ...(error instanceof GitFailure
+          ? unreadable(text, `${cause}, because git failed`, "Run `ingrained doctor` to see why")
+          : unreadable(text, cause)),
+      );
+      return undefined;
+    }
+  };
+  // Most lines can lose nothing, and are spared setting up the code that weighs losses.
+  const weigher = attempt(() => commands.some(mayLose)) ? await import("./weigh-line.ts") : undefined;
+  const weighed = weigher && attempt(() => weigher.weighLine(commands, judge));
+  const named = attempt(() => commandFindings(commands, judge)) ?? [];
+  const { losses = [], touches = [] } = weighed ?? {};
+  return { losses, touches, findings: [...(weighed?.findings ?? []), ...named, ...findings] };
+}

@@ -1,0 +1,60 @@
+import type { SimpleCommand } from "../../model/command.ts";
+import type { Config } from "../../model/config.ts";
+import type { Finding } from "../../model/finding.ts";
+import { MINUTE } from "../../model/time.ts";
+
+export const WARN_AFTER_FAILURES = 3;
+const ASK_AFTER_FAILURES = 4;
+
+/** Commands that ask after something else: waits and probes, plain HTTP reads, CI runs, services, and pings of a database. */
+const WAITS = [
+  /^(?:sleep|wait|watch|wait-on|wait-for-it|nc|ping|lsof|ss|netstat|pgrep|pg_isready|dig|nslookup) /i,
+  /^(?:curl|wget|http) (?!.*(?:-X ?(?:POST|PUT|PATCH|DELETE)|--data| -d ))/i,
+  /^(?:gh|glab) (?:pr checks|pr view|run|ci|api .*(?:check|status|runs))/i,
+  /^(?:docker|podman|docker-compose|kubectl|systemctl|helm|aws|gcloud|az|fly|vercel) .*\b(?:ps|logs|get|wait|status|is-active|inspect|describe\S*)\b/i,
+  /^(?:redis-cli|mysqladmin) .*ping/i,
+];
+
+/** Waiting for CI or for a server to come up fails the same way many times, and rightly so. */
+export function isPolling(commands: readonly SimpleCommand[]): boolean {
+  const lines = commands.map(({ program, args }) => `${program} ${args.join(" ").slice(0, 500)}`);
+  return lines.some((line) => WAITS.some((wait) => wait.test(line)));
+}
+
+export function repeatedFailure(failures: number, subject: string): Finding[] {
+  if (failures < ASK_AFTER_FAILURES) return [];
+  const reason = `it has failed ${failures} times in a row with no edit in between`;
+  return [
+    {
+      verdict: "ask",
+      rule: "repeated-failure",
+      target: subject,
+      subject,
+      reason,
+      advice: "Change something first, or try another way",
+    },
+  ];
+}
+
+type Turn = { steps: number; startedAt: number };
+
+function limitReached(turn: Turn, now: number, guard: Config["guard"]): string | undefined {
+  const { max_steps_per_turn: steps, max_minutes_per_turn: minutes } = guard;
+  if (steps && turn.steps >= steps) return `${steps} tool calls`;
+  if (minutes && turn.startedAt && now - turn.startedAt >= minutes * MINUTE) return `${minutes} minutes`;
+  return undefined;
+}
+
+export function turnLimit(turn: Turn, now: number, guard: Config["guard"]): Finding[] {
+  const reached = limitReached(turn, now, guard);
+  if (!reached) return [];
+  return [
+    {
+      verdict: "ask",
+      rule: "turn-limit",
+      target: "turn",
+      reason: `this turn has reached its limit of ${reached}`,
+      advice: "End the turn and say where things stand",
+    },
+  ];
+}

@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { isKnown, type SimpleCommand, type Word } from "../../../model/command.ts";
+import { CHECKOUT_VALUED, type GitCall } from "../../../shell/git.ts";
+import { readOptions } from "../../../shell/options.ts";
+import { quote } from "../../../shell/phrase.ts";
+import { clip, listSome, plural } from "../../../text/plain.ts";
+import type { Weighing } from "../context.ts";
+import { ask } from "../report.ts";
+import { branchAt } from "./progress.ts";
+import { strandedCommits } from "./push.ts";
+
+/** Branches that a command deletes, or points at `to`. */
+export interface BranchChange {
+  branches: Word[];
+  to?: string;
+}
+
+const CURRENT: Word = { text: "HEAD" };
+
+export function branchChangeOf({ subcommand, words }: GitCall): BranchChange | undefined {
+  const options = readOptions(words, subcommand === "checkout" || subcommand === "switch" ? CHECKOUT_VALUED : "");
+  const [first, second] = options.operands;
+  switch (subcommand) {
+    case "branch": {
+      const forced = options.has("-f", "--force");
+      if (options.has("-r", "--remotes") || !first) return undefined;
+      if (options.has("-D") || (forced && options.has("-d", "--delete"))) return { branches: options.operands };
+      if (options.has("-M", "-C")) return { branches: [second ?? first], to: second ? first.text : "HEAD" };
+      return forced ? { branches: [first], to: second?.text ?? "HEAD" } : undefined;
+    }
+    case "checkout":
+    case "switch": {
+      const branches = options.values(subcommand === "switch" ? "-C" : "-B");
+      return branches.length ? { branches, to: first?.text ?? "HEAD" } : undefined;
+    }
+    case "reset":
+      return options.has("--hard") && first && first.text !== "HEAD"
+        ? { branches: [CURRENT], to: first.text }
+        : undefined;
+    case "update-ref":
+      return options.has("-d") && first ? { branches: [{ text: first.text.replace("refs/heads/", "") }] } : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function listsOnlyMerged(source: SimpleCommand | undefined): boolean {
+  return (
+    source !== undefined && (source.args.some((arg) => arg.startsWith("--merged")) || listsOnlyMerged(source.pipedFrom))
+  );
+}
+
+/** A list that only running it would reveal may hold any branch but the current one. */
+function branchesMeant({ text, from }: Word, root: string, weighing: Weighing): string[] {
+  const current = branchAt(root, weighing);
+  if (text === CURRENT.text) return current === undefined ? [] : [current];
+  if (isKnown(text)) return [text];
+  if (listsOnlyMerged(from)) return [];
+  const all = weighing.checkout.gitLines(root, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
+  return all.filter((name) => name !== current);
+}
+
+export function weighBranchChange(
+  { branches, to }: BranchChange,
+  root: string,
+  command: SimpleCommand,
+  weighing: Weighing,
+): void {
+  const { checkout } = weighing;
+  if (to && !isKnown(to)) return;
+  const names = branches.flatMap((branch) => branchesMeant(branch, root, weighing));
+  weighing.goneRefs.push(...names.map((name) => `refs/heads/${name}`));
+  if (names.length) weighing.losses.push({ root, paths: [] });
+  for (const name of names) {
+    if (weighing.keptTips.some(({ tip, by }) => tip === name && !names.includes(by))) continue;
+    const subjects = strandedCommits(`refs/heads/${name}`, weighing.goneRefs, to ? [to] : [], root, checkout);
+    if (!subjects.length) continue;
+    const quoted = subjects.map((subject) => `"${clip(subject, 50)}"`);
+    ask(weighing, command, {
+      rule: "git-lose-commits",
+      target: name,
+      reason: `it would drop ${plural(subjects.length, "commit")} that only the branch ${name} has (${listSome(quoted, 2)})`,
+      advice: `Push or merge the branch first, or keep it with \`git tag archive/${name} ${name}\``,
+    });
+    // One is enough to stop it, and each further branch costs several git calls.
+    return;
+  }
+}
+
+/** A submodule is usually on no branch, so putting it back to its recorded commit strands what was committed in it. */
+export function weighDetachedSubmodules(root: string, command: SimpleCommand, weighing: Weighing): void {
+  const { checkout } = weighing;
+  if (command.args.some((arg) => arg === "--merge" || arg === "--rebase")) return;
+  for (const { path, state } of checkout.changes(root, [], { collapsed: true })) {
+    const inner = join(root, path);
+    if (state !== "tracked" || checkout.rootOf(inner) !== inner || checkout.branch(inner)) continue;
+    if (!checkout.git(inner, ["log", "-g", "-1", "--format=%gs"])?.startsWith("commit")) continue;
+    const recorded = checkout.git(root, ["rev-parse", `:${path}`]);
+    const subjects = strandedCommits("HEAD", [], recorded ? [recorded] : [], inner, checkout);
+    if (!subjects.length) continue;
+    weighing.losses.push({ root: inner, paths: [] });
+    ask(weighing, command, {
+      rule: "git-lose-commits",
+      target: path,
+      reason: `it would drop ${plural(subjects.length, "commit")} that no branch of the submodule ${path} has`,
+      advice: `Keep them with \`git -C ${quote(path)} branch NAME\``,
+    });
+  }
+}
+
+export function weighStashDrop({ words }: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
+  const [action, which] = readOptions(words).operands.map(({ text }) => text);
+  const stashes = weighing.checkout.gitLines(root, ["stash", "list", "--format=%gd (%gs)"]);
+  if (weighing.stash === "push") stashes.unshift("the stash that it has just made");
+  const position = Number(which?.match(/\d+/)?.[0] ?? 0);
+  const dropped = action === "clear" ? stashes : stashes.slice(position, position + 1);
+  if (!dropped.length) return;
+  weighing.losses.push({ root, paths: [] });
+  if (action === "drop" && weighing.stash === "apply") return;
+  ask(weighing, command, {
+    rule: "git-drop-stash",
+    target: listSome(dropped),
+    reason: `it would delete the work kept in ${listSome(dropped.map((stash) => clip(stash, 80)))}`,
+    advice: "Look at it with `git stash show -p`, or bring it back with `git stash pop`",
+  });
+}

@@ -1,0 +1,146 @@
+import { isKnown, type SimpleCommand } from "../../../model/command.ts";
+import type { GitCall } from "../../../shell/git.ts";
+import { onlyPretends, readOptions } from "../../../shell/options.ts";
+import { literalPaths, pathspecCovers } from "../../../shell/pathspec.ts";
+import { resolveIn } from "../../../shell/scope.ts";
+import { pathWithin } from "../../../store/paths.ts";
+import { type Assessment, type GuardContext, startWeighing, type Weighing, zoneOf } from "../context.ts";
+import { reportLoss, type Unsaved, unsavedAt } from "../files/unsaved.ts";
+import { asCommand, ask } from "../report.ts";
+import { type Discard, discardOf } from "./discards.ts";
+import { noteProgress } from "./progress.ts";
+import { weighPush } from "./push.ts";
+import { branchChangeOf, weighBranchChange, weighDetachedSubmodules, weighStashDrop } from "./refs.ts";
+
+/** What a discard takes in a submodule that git reports as changed, and in those within it. */
+function takenInSubmodule(root: string, nested: Discard["nested"], weighing: Weighing): Unsaved[] {
+  return unsavedAt(root, [root], weighing).flatMap((file) => {
+    if (file.change?.state === "tracked" && weighing.checkout.rootOf(file.path) === file.path)
+      return takenInSubmodule(file.path, nested, weighing);
+    return nested === "removed" || file.change?.state === "tracked" ? [file] : [];
+  });
+}
+
+function weighDiscard(
+  { takes, paths, filesOnly, nested, onlyNested, expected }: Discard,
+  { folder, subcommand }: GitCall,
+  root: string,
+  command: SimpleCommand,
+  weighing: Weighing,
+): void {
+  const { checkout } = weighing;
+  const literal = literalPaths(paths, folder);
+  const places = (literal ?? [root]).filter((path) => pathWithin(root, path) !== undefined);
+  if (!places.length) return;
+  function taken(file: Unsaved): Unsaved[] {
+    const { path, change } = file;
+    if (!change || !takes(change) || (filesOnly && change.path.endsWith("/"))) return [];
+    if (paths && !paths.some((spec) => pathspecCovers(spec, folder, path))) return [];
+    if (checkout.rootOf(path) === root) return onlyNested ? [] : [file];
+    if (!nested) return [];
+    return change.state === "tracked" ? takenInSubmodule(path, nested, weighing) : [file];
+  }
+  const isClean = subcommand === "clean";
+  const files = unsavedAt(root, places, weighing, { collapsed: filesOnly }).flatMap(taken);
+  if (expected) {
+    if (files.length) weighing.losses.push({ root, paths: files.flatMap(({ path }) => pathWithin(root, path) ?? []) });
+    return;
+  }
+  // Removing a submodule also takes its lines out of this file.
+  if (subcommand === "rm" && files.some(({ path }) => checkout.rootOf(path) !== root))
+    weighing.losses.push({ root, paths: [".gitmodules"] });
+  reportLoss(weighing, command, {
+    rule: isClean ? "git-clean" : "git-discard",
+    verb: isClean ? "delete" : "discard",
+    root,
+    files,
+    targeted: literal?.every((path) => !checkout.stat(path)?.isDirectory()) ?? false,
+    removes: (holder) => nested === "removed" && holder !== root,
+  });
+}
+
+function weighUnseenDiscard(command: SimpleCommand, weighing: Weighing): void {
+  if (command.remote?.disposable) return;
+  const target = command.remote?.name ?? "a folder that only running it would reveal";
+  ask(weighing, command, {
+    rule: "git-discard",
+    target,
+    reason: `it would discard any uncommitted work in ${target}, which cannot be inspected from here`,
+    advice: "Run `git status` there first",
+  });
+}
+
+function dropsStash({ subcommand, words }: GitCall): boolean {
+  return subcommand === "stash" && words.slice(0, 2).some(({ text }) => text === "drop" || text === "clear");
+}
+
+/** Git removes ignored files even unforced. They are mostly copies of the main checkout's, so they are kept but not asked about. */
+function weighRemovalOf(
+  root: string,
+  forced: boolean,
+  command: SimpleCommand,
+  weighing: Weighing,
+  whoeverMadeIt = false,
+): void {
+  if (weighing.checkout.rootOf(root) !== root || !weighing.checkout.stat(`${root}/.git`)?.isFile()) return;
+  const all = unsavedAt(root, [root], weighing);
+  if (all.length)
+    weighing.losses.push({ root, paths: all.flatMap(({ path }) => pathWithin(root, path) ?? []), whole: true });
+  const files = forced ? all.filter(({ change }) => change?.state !== "ignored") : [];
+  reportLoss(weighing, command, { rule: "git-discard", verb: "delete", root, files, targeted: false, whoeverMadeIt });
+}
+
+function weighWorktreeRemoval({ words, folder }: GitCall, command: SimpleCommand, weighing: Weighing): void {
+  const options = readOptions(words);
+  const [action, place] = options.operands;
+  if (action?.text !== "remove" || !place) return;
+  const { checkout } = weighing;
+  // Git also takes the end of a worktree's path.
+  const listed = () =>
+    checkout
+      .gitLines(folder, ["worktree", "list", "--porcelain"])
+      .find((line) => line.startsWith("worktree ") && line.endsWith(`/${place.text}`));
+  const root = listed()?.slice("worktree ".length) ?? checkout.realPath(resolveIn(folder, place.text));
+  weighRemovalOf(root, options.has("-f", "--force"), command, weighing);
+}
+
+/** For a host's own tool, which removes the worktree around `folder` and deletes its branch. */
+export function assessWorktreeDiscard(
+  tool: string,
+  forced: boolean,
+  folder: string,
+  context: GuardContext,
+): Assessment {
+  const weighing = startWeighing(context);
+  const command = asCommand(tool, [], folder);
+  const root = context.checkout.rootOf(context.checkout.realPath(folder));
+  if (root && context.checkout.stat(`${root}/.git`)?.isFile()) {
+    weighRemovalOf(root, forced, command, weighing, true);
+    if (forced) weighBranchChange({ branches: [{ text: "HEAD" }] }, root, command, weighing);
+  }
+  const losses = weighing.losses.map((loss) => ({ ...loss, whole: true }));
+  return { findings: weighing.findings, losses, touches: [] };
+}
+
+export function weighGit(written: GitCall, command: SimpleCommand, weighing: Weighing): void {
+  if (onlyPretends(command.args) || command.args.includes("-h")) return;
+  const { checkout } = weighing;
+  const isHere = !command.remote && isKnown(written.folder);
+  const call = isHere ? { ...written, folder: checkout.realPath(written.folder) } : written;
+  const { subcommand, folder } = call;
+  // A folder that does not exist yet is made by this command line, and holds no work.
+  const root = isHere && checkout.stat(folder) ? checkout.rootOf(folder) : undefined;
+  if (subcommand === "push") weighPush(call, root, command, weighing);
+  const discard = discardOf(call, command, checkout);
+  if (discard && !discard.expected && !isHere) weighUnseenDiscard(command, weighing);
+  // A scratch repository is the agent's to wreck. A worktree of the user's is not, wherever it lies.
+  if (!root || (zoneOf(root, weighing) === "temp" && checkout.stat(`${root}/.git`)?.isDirectory())) return;
+  if (discard) weighDiscard(discard, call, root, command, weighing);
+  const updatesSubmodules = subcommand === "submodule" && call.words.some(({ text }) => text === "update");
+  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(root, command, weighing);
+  const change = branchChangeOf(call);
+  if (change) weighBranchChange(change, root, command, weighing);
+  if (dropsStash(call)) weighStashDrop(call, root, command, weighing);
+  if (subcommand === "worktree") weighWorktreeRemoval(call, command, weighing);
+  noteProgress(call, root, command, weighing);
+}

@@ -1,0 +1,124 @@
+import { resolve } from "node:path";
+import type { Entry } from "../../model/journal.ts";
+import { lazy } from "../../model/lazy.ts";
+import { SECOND } from "../../model/time.ts";
+import { foldersUp, pathWithin } from "../../store/paths.ts";
+import type { GuardContext } from "./context.ts";
+
+/** File times are coarser than the clock. */
+const SLACK_MS = 15;
+const LONGEST_CALL = 600 * SECOND;
+
+type Result = Extract<Entry, { type: "result" }>;
+
+/** When one of the agent's shell commands ran. */
+interface Run {
+  from: number;
+  to: number;
+  /** It makes existing files anew, as `sed -i` and git do. */
+  replaces: boolean;
+}
+
+interface Activity {
+  created: Set<string>;
+  /** When an editing tool created each file. */
+  typed: Map<string, number>;
+  /** When a call that names each file last finished. */
+  lastEdit: Map<string, number>;
+  /** Each file's modification time before the agent first changed it in this turn. */
+  before: Map<string, number>;
+  runs: Run[];
+}
+
+function noteCall(entry: Extract<Entry, { type: "call" }>, activity: Activity): void {
+  for (const [path, modified] of Object.entries(entry.touches ?? {})) {
+    if (modified === null) activity.created.add(path);
+    else if (!activity.before.has(path)) activity.before.set(path, modified);
+  }
+}
+
+function noteResult({ at, created = [], edited = [] }: Result, root: string, activity: Activity): void {
+  for (const path of created) {
+    activity.created.add(resolve(root, path));
+    activity.typed.set(resolve(root, path), at + SLACK_MS);
+  }
+  for (const path of edited) activity.lastEdit.set(resolve(root, path), at + SLACK_MS);
+}
+
+function runsIn(history: readonly Entry[]): Run[] {
+  const stopped = new Set(
+    history.flatMap((entry) => (entry.type === "verdict" && entry.verdict !== "notice" ? entry.id : [])),
+  );
+  const runs: Run[] = [];
+  const running = new Map<string, Run>();
+  for (const entry of history) {
+    if (entry.type === "call" && !stopped.has(entry.id)) {
+      const from = entry.at - SLACK_MS;
+      // Until its result comes, a call's end is unknown, so it can vouch for edits but not for new files.
+      const run = { from, to: entry.runs ? entry.at + LONGEST_CALL : from, replaces: true };
+      runs.push(run);
+      if (entry.runs) running.set(entry.id, run);
+    }
+    if (entry.type !== "result") continue;
+    const run = running.get(entry.id);
+    if (!run) continue;
+    run.to = entry.at + SLACK_MS;
+    run.replaces = Boolean(entry.rewrites || entry.edited?.length);
+  }
+  return runs;
+}
+
+function activityIn(history: readonly Entry[], root: string): Activity {
+  const activity: Activity = {
+    created: new Set(),
+    typed: new Map(),
+    lastEdit: new Map(),
+    before: new Map(),
+    runs: runsIn(history),
+  };
+  for (const entry of history) {
+    if (entry.type === "prompt") activity.before.clear();
+    if (entry.type === "call") noteCall(entry, activity);
+    if (entry.type === "result") noteResult(entry, root, activity);
+  }
+  return activity;
+}
+
+export interface OwnWork {
+  /** The agent made this file in this session, and nobody else has changed it since. */
+  made(path: string): boolean;
+  /** Every uncommitted change in this tracked file is the agent's, from this turn. */
+  alone(root: string, path: string): boolean;
+  /** The agent gave its whole text to an editing tool, and nobody has changed it since. */
+  wrote(path: string): boolean;
+  /** The agent was the last to change it. */
+  edited(path: string): boolean;
+}
+
+/** Tells the agent's scratch work from the user's, by the journal and the files' own times. */
+export function ownWork({ history, root: projectRoot, checkout }: GuardContext): OwnWork {
+  const activity = lazy(() => activityIn(history(), projectRoot));
+  const during = (at: number) => activity().runs.filter(({ from, to }) => at >= from && at <= to);
+  const modifiedAt = (path: string) => checkout.stat(path)?.mtimeMs ?? 0;
+  const lastChangedByAgent = (path: string) =>
+    modifiedAt(path) <= (activity().lastEdit.get(path) ?? 0) || during(modifiedAt(path)).length > 0;
+  return {
+    made(path) {
+      const { created } = activity();
+      const bornIn = during(checkout.stat(path)?.birthtimeMs ?? 0);
+      // A file that was moved into a new folder is older than it.
+      const inOwnFolder = bornIn.length > 0 && [...foldersUp(path)].some((folder) => created.has(folder));
+      return (created.has(path) || inOwnFolder || bornIn.some(({ replaces }) => !replaces)) && lastChangedByAgent(path);
+    },
+    alone(root, path) {
+      const before = activity().before.get(path);
+      if (before === undefined || !lastChangedByAgent(path)) return false;
+      // The index remembers the modification time at which the file was last known to match it.
+      const listing = checkout.git(root, ["ls-files", "--debug", "--", pathWithin(root, path) ?? ""]);
+      const [, seconds, nanoseconds] = listing?.match(/mtime: (\d+):(\d+)/) ?? [];
+      return Math.abs(Number(seconds) * SECOND + Number(nanoseconds) / 1e6 - before) < 1;
+    },
+    wrote: (path) => modifiedAt(path) <= (activity().typed.get(path) ?? -1),
+    edited: (path) => activity().lastEdit.has(path) && lastChangedByAgent(path),
+  };
+}

@@ -1,0 +1,101 @@
+import { commandText, type SimpleCommand } from "../../model/command.ts";
+import type { Finding } from "../../model/finding.ts";
+import { onlyPretends } from "../../shell/options.ts";
+import { resolveIn } from "../../shell/scope.ts";
+import { isIn } from "../../shell/word-list.ts";
+import { isWithin } from "../../store/paths.ts";
+import { type GuardContext, shownPath } from "./context.ts";
+
+const ADVICE = "Leave it to the user";
+const OWN_VALUED = "--limit --since --until --branch --host";
+
+/** Commands that only show things. Any other one changes state, grants something or sends something. */
+const READ_ONLY =
+  /^(?:|help.*|status|doctor|log|why.*|explain.*|recall.*|report|checkpoints(?: .*)?|wiki(?: (?:sync|ingest|lint).*)?|(?:instincts|memory|skills|rules|agents)(?: (?:list|show|check|lint|test|load|dismiss)(?: .*)?)?)$/;
+
+function isOwnScript(path: string, { ownPaths }: Pick<GuardContext, "ownPaths">): boolean {
+  return /\/ingrained\/(?:.+\/)?dist\//.test(path) || ownPaths().some((own) => isWithin(own, path));
+}
+
+/** The arguments that a command gives to Ingrained's command line, by whatever way it starts it. */
+export function ownArguments(
+  { program, path, args, cwd }: SimpleCommand,
+  context: Pick<GuardContext, "ownPaths">,
+): readonly string[] | undefined {
+  if (program === "ingrained") return args;
+  const isRuntime = isIn("node bun", program);
+  if (!isRuntime && !program.endsWith(".cjs")) return undefined;
+  const bin = isRuntime ? args.findIndex((arg) => /(?:^|\/)ingrained$/.test(arg)) : -1;
+  if (bin >= 0) return args.slice(bin + 1);
+  const words = isRuntime ? args : [path, ...args];
+  const script = words.findIndex((arg) => arg.endsWith(".cjs") && isOwnScript(resolveIn(cwd, arg), context));
+  if (script < 0) return undefined;
+  return words[script]?.endsWith("cli.cjs") ? words.slice(script + 1) : ["hook"];
+}
+
+function changesState(args: readonly string[]): boolean {
+  const flags = args.filter((arg) => arg.startsWith("-"));
+  const action = args.filter((arg, index) => !arg.startsWith("-") && !isIn(OWN_VALUED, args[index - 1])).join(" ");
+  const onlyLists = ["review", "evolve", "rules suggest"].includes(action) && flags.join() === "--json";
+  return !READ_ONLY.test(action) && !onlyLists && !onlyPretends(flags);
+}
+
+/** A second host that is given "allow 7k2f" would take it for the user's word. */
+function speaksForUser({ program, args, stdin = "" }: SimpleCommand): boolean {
+  return isIn("claude codex", program) && [...args, stdin].some((text) => /^\W*allow [a-z\d]{4}\b/im.test(text));
+}
+
+function uninstalls({ program, args }: SimpleCommand): boolean {
+  return (
+    isIn("claude codex npm pnpm", program) && /\b(?:disable|uninstall|remove|rm) .*\bingrained\b/.test(args.join(" "))
+  );
+}
+
+/** The agent must not approve its own calls, make its own rules or switch the hooks off. */
+export function selfCommand(command: SimpleCommand, context: GuardContext): Finding[] {
+  const own = ownArguments(command, context);
+  if (!(own && changesState(own)) && !speaksForUser(command) && !uninstalls(command)) return [];
+  const subject = commandText(command);
+  return [
+    {
+      verdict: "ask",
+      rule: "self-protection",
+      target: subject,
+      subject,
+      reason: "only the user may approve calls or change what Ingrained knows and does",
+      advice: ADVICE,
+    },
+  ];
+}
+
+/** With `recursive`, a folder that holds one of the protected files counts too. */
+export function selfEdit(path: string, recursive: boolean, subject: string, context: GuardContext): Finding[] {
+  const { ownPaths, checkout } = context;
+  const hit = ownPaths().find((own) => isWithin(own, path) || (recursive && isWithin(path, own) && checkout.stat(own)));
+  if (!hit) return [];
+  const target = isWithin(hit, path) ? path : hit;
+  return [
+    {
+      verdict: "ask",
+      rule: "self-protection",
+      target,
+      subject,
+      reason: `it would change ${shownPath(target, context)}, which controls Ingrained or the host's hooks`,
+      advice: ADVICE,
+    },
+  ];
+}
+
+/** A string that leads into a folder of Ingrained's or a host's. It captures the path, less any `~` or `$HOME`. */
+const QUOTED_OWN_PATH = /["'`](?:~|\$HOME)?([^\s"'`]{0,200}(?:ingrained|\.claude|\.codex)\/[^\s"'`]{1,200})["'`]/g;
+
+/** Inline code can edit a file in more ways than are followed, so naming one of these and writing at all is enough. */
+export function selfEditInCode(command: SimpleCommand, context: GuardContext): Finding[] {
+  if (!/^(?:python[\d.]*|node|ruby|perl|php|bun|deno)$/.test(command.program)) return [];
+  const code = [...command.args, command.stdin].join("\n");
+  if (!/ingrained\/|\.claude\/|\.codex\//.test(code) || !/write|dump|append/i.test(code)) return [];
+  const paths = [...code.matchAll(QUOTED_OWN_PATH)].flatMap(([, path = ""]) =>
+    path.startsWith("/") ? [path, context.home + path] : [`${command.cwd}/${path}`],
+  );
+  return paths.flatMap((path) => selfEdit(path, false, command.program, context)).slice(0, 1);
+}

@@ -1,0 +1,68 @@
+import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { dayOf } from "../../model/time.ts";
+import type { Moment } from "../../session/context.ts";
+import { openCache, stampOf } from "../../store/cache.ts";
+import { readRange, statOf } from "../../store/files.ts";
+import { fingerprint } from "../../text/plain.ts";
+import type { Briefing, Sources } from "./briefing.ts";
+import { type MemoryFile, presenceOf, scopeFiles, subagentFiles } from "./file/places.ts";
+import { withoutViews } from "./file/views.ts";
+import { bestCommands } from "./profile.ts";
+import { isFarewell } from "./sessions/farewell.ts";
+import { handOver } from "./sessions/hand-over.ts";
+import { type MemoryState, readState } from "./state.ts";
+import { tellOnce } from "./tell-once.ts";
+
+export async function memoryAtStart(moment: Moment<"session-start" | "subagent-start">): Promise<void> {
+  const { project, config, event } = moment;
+  if (!config.memory.enabled) return;
+  if (event.hook === "subagent-start") {
+    const files = subagentFiles(moment, event.agent.type, event.host);
+    if (files.length) await briefAgent(moment, { files, commands: [] }, readState(project));
+    return;
+  }
+  const state = readState(project);
+  handOver({ ...moment, event }, state);
+  await briefAgent(moment, { files: scopeFiles(project), commands: bestCommands(state.profile) }, state);
+}
+
+const STAMPED_BYTES = 64 * 1024;
+
+/** The keeper's own sections change in most sessions, and are never injected. */
+function contentStamp({ path, scope, agent }: MemoryFile): string {
+  if (scope !== "local" || agent || (statOf(path)?.size ?? 0) > STAMPED_BYTES) return stampOf(path);
+  return fingerprint(withoutViews(readRange(path, 0).toString("latin1")));
+}
+
+/** Gives the agent the entries that still stand. They are judged and screened once a day, or when a source changes. */
+export async function briefAgent(moment: Moment, sources: Sources, state: MemoryState): Promise<void> {
+  const { project, env, event, now } = moment;
+  const files = sources.files.filter(({ path }) => statOf(path));
+  if (!files.length) return;
+  const host = HOST_MEMORY[event.host];
+  const loaded = [...host.instructionFiles(project, env), ...(event.agent ? [] : host.injectedFiles(project, env))];
+  const cache = await openCache(moment, {
+    name: `memory-${event.host}${event.agent ? `-${fingerprint(event.agent.type)}` : ""}`,
+    stamp: JSON.stringify([
+      dayOf(now),
+      files.map(contentStamp),
+      loaded.map(stampOf),
+      sources.commands.map(({ name }) => name),
+      state.disputes,
+      Object.keys(state.origins).filter((id) => state.origins[id]?.excused),
+    ]),
+    isCurrent: (cached) =>
+      cached.get<Briefing>("briefing")?.watched.every(([path, was]) => presenceOf(path) === was) ?? false,
+    compile: async () => ({
+      briefing: (await import("./briefing.ts")).compileBriefing(moment, { ...sources, files }, state, loaded),
+    }),
+  });
+  const { remarks, notices } = cache.get<Briefing>("briefing") as Briefing;
+  for (const remark of remarks) moment.say(remark);
+  tellOnce(moment, notices);
+}
+
+export async function memoryAtPrompt(moment: Moment<"user-prompt-submit">): Promise<void> {
+  if (moment.config.memory.enabled && isFarewell(moment.event.typed))
+    await (await import("./sessions/wrap-up.ts")).wrapUp(moment);
+}

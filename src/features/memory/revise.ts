@@ -1,0 +1,123 @@
+import { FileProblem, UserError } from "../../model/problem.ts";
+import { dayOf } from "../../model/time.ts";
+import { withSaveLock } from "../../session/save.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { audit } from "../../store/logs.ts";
+import { listSome, oneLine } from "../../text/plain.ts";
+import { archiveFacts } from "./file/archive.ts";
+import { CONTEXT_MARK, type Fact, factId, type MemoryDocument, parseMemory } from "./file/document.ts";
+import { canBeTagged, removeFacts, retag, reword } from "./file/edits.ts";
+import { confirmed, dispute } from "./file/notes.ts";
+import { type MemoryFile, scopeFiles, shownPath } from "./file/places.ts";
+import { updateMemory } from "./file/update.ts";
+import { entriesIn } from "./overview.ts";
+import { entryText } from "./remember.ts";
+import { changeState } from "./state.ts";
+import type { Standing } from "./survey.ts";
+
+/** `wanted` is an id, or words that only one entry holds. */
+function findEntry(workspace: Workspace, wanted: string, files: readonly MemoryFile[]): Standing {
+  const entries = entriesIn(workspace, files);
+  const words = wanted.trim().normalize().toLowerCase();
+  const exact = entries.filter(({ id }) => id === words || id === factId(wanted));
+  const found = exact.length
+    ? exact
+    : entries.filter(({ text }) => words && text.normalize().toLowerCase().includes(words));
+  const entry = found.find(({ reviews }) => reviews.length) ?? found[0];
+  if (!entry)
+    throw new UserError(`No memory matches "${oneLine(wanted, 60)}".`, "`ingrained memory show` lists the ids.");
+  const ids = [...new Set(found.map(({ id }) => id))];
+  if (ids.length > 1) throw new UserError(`Several memories match: ${listSome(ids, 5)}.`, "Give one of these ids.");
+  return entry;
+}
+
+/** The user has decided about an entry: its file is rewritten, and any dispute over it ends. */
+async function settle(
+  workspace: Workspace,
+  id: string,
+  file: MemoryFile,
+  rewrite: (source: string) => string,
+): Promise<void> {
+  await withSaveLock(workspace.project, async () => {
+    await updateMemory(workspace, file, rewrite);
+    changeState(workspace.project, ({ disputes }) => delete disputes[id]);
+  });
+}
+
+async function revise(
+  workspace: Workspace,
+  { id, file }: Standing,
+  verb: "confirmed" | "edited",
+  change: (document: MemoryDocument, fact: Fact) => string,
+): Promise<void> {
+  const { project, now } = workspace;
+  await settle(workspace, id, file, (source) => {
+    const document = parseMemory(source);
+    const fact = document.facts.find((each) => each.id === id);
+    return fact ? change(document, fact) : source;
+  });
+  audit(project, now, { type: "memory", summary: `${verb} memory ${id} in ${shownPath(project, file.path)}` });
+}
+
+/** The user vouches for an entry: it is high as of today, and what contradicted it is flagged in its place. */
+export async function confirmMemory(
+  workspace: Workspace,
+  wanted: string,
+  files = scopeFiles(workspace.project),
+): Promise<string> {
+  const entry = findEntry(workspace, wanted, files);
+  const { id, tags, file, start, reviews } = entry;
+  if (!canBeTagged(entry))
+    throw new FileProblem({
+      file: file.path,
+      line: start + 1,
+      message: "a table or code block takes no tag; change its heading's",
+    });
+  await revise(workspace, entry, "confirmed", (document, fact) =>
+    dispute(
+      retag(document, [fact], () => confirmed(dayOf(workspace.now))),
+      id,
+      (other) => other.id === tags.contradictedBy,
+    ),
+  );
+  const missing = reviews.some(({ reason }) => reason === "missing");
+  await withSaveLock(workspace.project, () =>
+    changeState(workspace.project, (state) => {
+      if (tags.contradictedBy && !entry.own.contradictedBy) state.disputes[tags.contradictedBy] = id;
+      if (missing) state.origins[id] = { ...state.origins[id], excused: true };
+    }),
+  );
+  return `Confirmed ${id}: high confidence as of today.`;
+}
+
+/** Rewords an entry. The new wording is the user's, so it counts as confirmed. */
+export async function editMemory(
+  workspace: Workspace,
+  wanted: string,
+  text: string,
+  files = scopeFiles(workspace.project),
+): Promise<string> {
+  const [wording, entry] = [entryText(text), findEntry(workspace, wanted, files)];
+  await revise(workspace, entry, "edited", (document, fact) =>
+    reword(
+      document,
+      fact,
+      wording + (fact.context ? CONTEXT_MARK + fact.context : ""),
+      confirmed(dayOf(workspace.now)),
+    ),
+  );
+  return `Reworded ${entry.id}, which is now ${factId(wording)}.`;
+}
+
+/** For a rejection in review. One key must not destroy anything, so the entry is archived, not forgotten. */
+export async function archiveMemory(workspace: Workspace, id: string, file: MemoryFile): Promise<string> {
+  const { project, now } = workspace;
+  await settle(workspace, id, file, (source) => {
+    const document = parseMemory(source);
+    const facts = document.facts.filter((fact) => fact.id === id);
+    archiveFacts(project, now, file, facts);
+    return removeFacts(document, facts);
+  });
+  audit(project, now, { type: "memory", summary: `archived memory ${id} from ${shownPath(project, file.path)}` });
+  return `Moved to the archive. \`ingrained memory forget ${id}\` erases it for good.`;
+}

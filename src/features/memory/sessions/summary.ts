@@ -1,0 +1,185 @@
+import type { Host, Outcome } from "../../../model/event.ts";
+import type { Entry, ResultEntry } from "../../../model/journal.ts";
+import { oneLine } from "../../../text/plain.ts";
+import { isFarewell } from "./farewell.ts";
+
+/** What the agent's last message of a turn says about the state of the work. */
+export interface Closing {
+  gist: string;
+  decisions: string[];
+  open: string[];
+}
+
+const ITEM_LENGTH = 160;
+const GIST_LENGTH = 240;
+const BULLET = /^(?:[-*+]|\d+[.)]) +/;
+const OPEN_TITLE =
+  /^(?:next(?: steps?)?|remaining(?: work| items?| tasks?)?|(?:still |left )?to[ -]?dos?|open (?:items?|questions?|issues?)|follow[ -]?ups?|not (?:yet )?done|what's left|남은 (?:작업|일)|다음 단계)(?::|$) */i;
+const OPEN_SENTENCE =
+  /\b(?:still (?:needs?|fails?|failing|missing|open|ha(?:s|ve) to)|not yet|(?:have|has)(?:n't| not) .{0,60}yet|remains? to be|left to do|next step is|blocked (?:on|by))\b/i;
+const DECISION =
+  /\b(?:(?:I|we)(?:'ve| have)? (?:decided|chose|opted|settled on|went with)|(?:let's|we'll) (?:go|stick) with)\b|^(?:decision:|decided |chose |went with )|기로 (?:했|결정)/i;
+
+function sentencesOf(line: string): string[] {
+  return line.replace(/([.!?]) +/g, "$1\n").split("\n");
+}
+
+export function decisionsIn(text: string): string[] {
+  if (!DECISION.test(text)) return [];
+  return text
+    .split("\n")
+    .flatMap(sentencesOf)
+    .filter((sentence) => DECISION.test(sentence) && !sentence.endsWith("?"))
+    .map((sentence) => oneLine(sentence, ITEM_LENGTH));
+}
+
+export function readClosing(message: string): Closing {
+  const prose: string[] = [];
+  const open: string[] = [];
+  let inCode = false;
+  let underOpenTitle = false;
+  for (const raw of message.split("\n")) {
+    const line = raw.replaceAll("**", "").trim();
+    if (line.startsWith("```")) inCode = !inCode;
+    if (inCode || !line || line.startsWith("```")) continue;
+    const isItem = BULLET.test(line);
+    const text = line.replace(isItem ? BULLET : /^#+ */, "");
+    const title = OPEN_TITLE.exec(text)?.[0];
+    if (!isItem) underOpenTitle = title === text;
+    if (title) open.push(text.slice(title.length));
+    else if (text.startsWith("[ ] ")) open.push(text.slice("[ ] ".length));
+    else if (underOpenTitle && !text.startsWith("[x] ")) open.push(text);
+    else if (!line.startsWith("#")) prose.push(text);
+  }
+  const sentences = prose.flatMap(sentencesOf);
+  const isOpen = (sentence: string) => OPEN_SENTENCE.test(sentence);
+  return {
+    gist: oneLine(sentences.filter((each) => !isOpen(each) && !DECISION.test(each)).join(" "), GIST_LENGTH),
+    decisions: sentences.flatMap(decisionsIn),
+    open: [...open, ...sentences.filter(isOpen)]
+      .filter((item) => item && !/^(?:none|nothing|n\/a)\b.{0,12}$/i.test(item))
+      .map((item) => oneLine(item, ITEM_LENGTH)),
+  };
+}
+
+/** What is kept of a session after its journal is gone. Every list is capped. */
+export interface Summary {
+  session: string;
+  host?: Host;
+  root?: string;
+  /** The branches that it worked on, the latest last. */
+  branches: string[];
+  /** The branch that is checked out, which becomes one of `branches` once something is done there. */
+  branch?: string;
+  startedAt: number;
+  updatedAt: number;
+  /** Built from an old transcript. */
+  imported?: boolean;
+  /** The first request, then the latest ones. */
+  asked: string[];
+  files: string[];
+  commits: string[];
+  decisions: string[];
+  test?: { command: string; outcome: Exclude<Outcome, "cancelled">; error?: string; editedSince?: boolean };
+  /** From the agent's last message that named any. */
+  open: string[];
+  /** Open items that were recorded with `remember`. */
+  noted: string[];
+  lastMessage?: string;
+  /** The last request was never answered. */
+  midTurn?: boolean;
+}
+
+const MOST = { asked: 12, files: 60, commits: 20, decisions: 10, open: 6, branches: 10 };
+const REQUEST_LENGTH = 300;
+const NO_REQUEST =
+  /^(?:y|yes|no|ok|okay|sure|go on|go ahead|continue|proceed|thanks|thank you|allow \w+|\/compact)[.!]*$/i;
+
+function keepLast(list: readonly string[], added: readonly string[], most: number): string[] {
+  return [...new Set([...list.filter((item) => !added.includes(item)), ...added])].slice(-most);
+}
+
+export function startSummary(session: string, at: number): Summary {
+  const lists = { branches: [], asked: [], files: [], commits: [], decisions: [], open: [], noted: [] };
+  return { session, startedAt: at, updatedAt: at, ...lists };
+}
+
+export function hasChanges({ files, commits, decisions, open, noted }: Summary): boolean {
+  return [files, commits, decisions, open, noted].some((list) => list.length > 0);
+}
+
+export function isBlank(summary: Summary): boolean {
+  return !summary.asked.length && !summary.test && !hasChanges(summary);
+}
+
+/** Call when the session is seen working on a branch. */
+export function workOn(summary: Summary, branch: string | undefined): void {
+  summary.branch = branch;
+  if (branch && summary.branches.at(-1) !== branch)
+    summary.branches = keepLast(summary.branches, [branch], MOST.branches);
+}
+
+function addRequest(summary: Summary, text: string): void {
+  if (isFarewell(text)) return;
+  summary.midTurn = true;
+  const request = oneLine(text, REQUEST_LENGTH);
+  if (NO_REQUEST.test(request)) return;
+  const [first = request, ...later] = summary.asked;
+  summary.asked = [first, ...keepLast(later, request === first ? [] : [request], MOST.asked - 1)];
+  summary.decisions = keepLast(summary.decisions, decisionsIn(text), MOST.decisions);
+}
+
+/** A session that is killed never says where it ended up, so its own switches are followed. */
+function branchEntered(command: string): string | undefined {
+  if (!command.includes("git ")) return undefined;
+  return /(?:^|&& )git (?:switch(?: -[cC])?|checkout -[bB]) +["']?(\w[\w./-]*)/.exec(command)?.[1];
+}
+
+function addResult(summary: Summary, { outcome, command, run, error, edited, commits }: ResultEntry): void {
+  if (outcome === "cancelled") return;
+  if (edited?.length && outcome !== "failure") {
+    summary.files = keepLast(summary.files, edited, MOST.files);
+    if (summary.test) summary.test.editedSince = true;
+  }
+  if (commits) summary.commits = keepLast(summary.commits, commits, MOST.commits);
+  if (!command) return;
+  if (run === "test") summary.test = { command: oneLine(command, 120), outcome, error };
+  if (outcome === "success") summary.branch = branchEntered(command) ?? summary.branch;
+}
+
+function addClosing(summary: Summary, message: string): void {
+  const { gist, decisions, open } = readClosing(message);
+  summary.decisions = keepLast(summary.decisions, decisions, MOST.decisions);
+  // The answer to a farewell says goodbye, and must not replace the account of the work.
+  if (summary.midTurn || !summary.lastMessage) summary.lastMessage = gist || undefined;
+  if (summary.midTurn || open.length) summary.open = open.slice(0, MOST.open);
+  summary.midTurn = undefined;
+}
+
+export function addToSummary(summary: Summary, entry: Entry): void {
+  switch (entry.type) {
+    case "start":
+      summary.imported = entry.source === "import" || undefined;
+      return;
+    case "place":
+      Object.assign(summary, { host: entry.host, root: entry.root, branch: entry.branch });
+      return;
+    case "prompt":
+      addRequest(summary, entry.text);
+      break;
+    case "result":
+      addResult(summary, entry);
+      break;
+    case "stop":
+      addClosing(summary, entry.message);
+      break;
+    case "note":
+      if (entry.kind === "decision") summary.decisions = keepLast(summary.decisions, [entry.text], MOST.decisions);
+      if (entry.kind === "open") summary.noted = keepLast(summary.noted, [entry.text], MOST.open);
+      break;
+    default:
+      return;
+  }
+  workOn(summary, summary.branch);
+  summary.updatedAt = Math.max(summary.updatedAt, entry.at);
+}

@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { FileProblem } from "../../model/problem.ts";
+import { dayOf, timeForFiles } from "../../model/time.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { statOf } from "../../store/files.ts";
+import { attempt } from "../../store/logs.ts";
+import { locateProject, type Project } from "../../store/project.ts";
+import { type Fact, parseMemory } from "./file/document.ts";
+import { applyNote, applyPass, findRivals, findSame, type Noted } from "./file/notes.ts";
+import { readMemory, scopeFile, scopeFiles } from "./file/places.ts";
+import { decay } from "./file/tags.ts";
+import { updateMemory, updateWithinBudget } from "./file/update.ts";
+import { referencesIn } from "./missing.ts";
+import type { Change, MemoryState, NoteChange } from "./state.ts";
+
+const MOST_ORIGINS = 500;
+
+export interface TakenNote extends Noted {
+  /** The wider scope's file that already says it. */
+  saidIn?: string;
+  /** The entries of other scopes that it contradicts. */
+  rivalsElsewhere: Fact[];
+}
+
+function factsIn(project: Project, path: string): Fact[] {
+  try {
+    return timeForFiles()(path, () => parseMemory(readMemory(project, path)).facts);
+  } catch (error) {
+    // One broken file must not keep notes out of another. The next start reports it.
+    if (error instanceof FileProblem) return [];
+    throw error;
+  }
+}
+
+/** Works out what a note does to `source`, the text of its scope's file. It changes nothing. */
+export function weighNote(
+  project: Project,
+  state: MemoryState,
+  source: string,
+  { note, session, at }: NoteChange,
+): TakenNote {
+  const today = dayOf(at);
+  const others = scopeFiles(project)
+    .filter(({ scope }) => scope !== note.scope)
+    .map(({ path }) => ({ path, facts: factsIn(project, path) }));
+  const noted = applyNote(source, note, {
+    today,
+    isSecondSession({ id, tags }) {
+      const first = state.origins[id]?.session;
+      return Boolean(session) && (first ? first !== session : tags.verified !== today);
+    },
+  });
+  for (const { path, facts } of note.scope === "local" && noted.outcome === "added" && !noted.rivals.length
+    ? others
+    : []) {
+    const same = findSame(facts, note.text);
+    if (same && !decay(same.tags, today).stale && !same.tags.byAgent && !same.tags.contradictedBy)
+      return { text: source, id: same.id, outcome: "known", rivals: [], rivalsElsewhere: [], saidIn: path };
+  }
+  return { ...noted, rivalsElsewhere: others.flatMap(({ facts }) => findRivals(facts, note)) };
+}
+
+/** Keeps what a later sighting, or the loss of a file that the note names, will be judged by. */
+export function trackNote(
+  { root }: Project,
+  state: MemoryState,
+  { note, session }: NoteChange,
+  taken: TakenNote,
+): void {
+  if (taken.saidIn) return;
+  if (note.by === "user") delete state.disputes[taken.id];
+  for (const { id } of taken.rivalsElsewhere) state.disputes[id] = taken.id;
+  if (taken.outcome === "known" && state.origins[taken.id]?.session) return;
+  const { files, doubtful } = referencesIn(note.text);
+  const present = [...files, ...doubtful].filter((name) => statOf(join(root, name)));
+  const earlier = Object.entries(state.origins).filter(([id]) => id !== taken.id);
+  state.origins = Object.fromEntries([
+    ...earlier.slice(1 - MOST_ORIGINS),
+    [taken.id, { session, files: present.length ? present : undefined }],
+  ]);
+}
+
+function worktreeAt({ project, env }: Workspace, root: string): Project {
+  const other = locateProject(root, env);
+  return other.root === root && other.personal === project.personal ? other : project;
+}
+
+async function apply(workspace: Workspace, state: MemoryState, change: Change): Promise<true> {
+  const { project } = workspace;
+  if ("passed" in change) {
+    await updateMemory(workspace, scopeFile(project, "local"), (text) =>
+      applyPass(text, change.passed, dayOf(change.at)),
+    );
+    return true;
+  }
+  // A note for the team belongs in the worktree where it was made, whichever one is saving.
+  const origin = change.root && change.root !== project.root ? worktreeAt(workspace, change.root) : project;
+  let taken: TakenNote | undefined;
+  await updateWithinBudget({ ...workspace, project: origin }, scopeFile(origin, change.note.scope), (text) => {
+    taken = weighNote(origin, state, text, change);
+    return taken.text;
+  });
+  if (taken) trackNote(origin, state, change, taken);
+  return true;
+}
+
+/** In order. A note whose file cannot be changed now stays pending; a pass will come again. */
+export async function applyChanges(workspace: Workspace, state: MemoryState): Promise<void> {
+  for (const change of state.pending.splice(0)) {
+    const done = await attempt(workspace.project, "memory", () => apply(workspace, state, change));
+    if (!done && "note" in change) state.pending.push(change);
+  }
+}

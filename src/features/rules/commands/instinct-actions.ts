@@ -1,0 +1,167 @@
+import { writeFileSync } from "node:fs";
+import { stringify } from "yaml";
+import { forceOf } from "../../../app/report/instincts.ts";
+import { Check } from "../../../checks/schema.ts";
+import { codeOf, messageOf, UserError } from "../../../model/problem.ts";
+import { dayOf, minuteOf } from "../../../model/time.ts";
+import { parseYaml } from "../../../store/yaml.ts";
+import { plain, print, show, table, UsageError } from "../../../terminal/terminal.ts";
+import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
+import { clip, plural } from "../../../text/plain.ts";
+import { acceptInstinct, currentInstincts, editInstinct, evidenceReader, rejectInstinct } from "../instincts/decide.ts";
+import type { Evidence, Instinct } from "../instincts/instinct.ts";
+import { learnByHand } from "../instincts/learn.ts";
+import { isInForce } from "../instincts/life-cycle.ts";
+import { findInstinct, shortId } from "../instincts/lookup.ts";
+
+export function renderInstincts(instincts: readonly Instinct[]): string {
+  if (!instincts.length)
+    return "No instincts yet. State a rule in a session, or run `ingrained learn` or `ingrained import`.";
+  const rows = instincts.map((instinct) => {
+    const { status, confidence, times_succeeded, times_applied, behavior } = instinct;
+    return [
+      shortId(instinct),
+      status,
+      isInForce(instinct) ? forceOf(instinct) : "-",
+      confidence.toFixed(2),
+      `${times_succeeded}/${times_applied}`,
+      clip(behavior, 100),
+    ];
+  });
+  return table(["id", "status", "effect", "conf.", "held", "rule"], rows);
+}
+
+export function renderInstinct(instinct: Instinct): string {
+  const { quote, check, linked_to, times_succeeded, times_failed, times_broken, times_repeated } = instinct;
+  const reach = instinct.only_session ? ", for one session" : "";
+  const effect = isInForce(instinct) ? forceOf(instinct) : "is not in force";
+  const facts = {
+    rule: instinct.behavior,
+    when: instinct.observation,
+    "your words": quote && `"${quote}"`,
+    status: `${instinct.status}${reach}; it ${effect}`,
+    origin: `${instinct.origin}, on ${dayOf(instinct.created_at)}`,
+    confidence: `${instinct.confidence.toFixed(2)}, from ${times_succeeded} succeeded and ${times_failed} failed`,
+    lapses: times_broken || times_repeated ? `broken ${times_broken}, repeated ${times_repeated}` : undefined,
+    check: check && stringify(check, { collectionStyle: "flow", lineWidth: 0 }).trim().replace(/\s+/g, " "),
+    tags: instinct.tags.join(", "),
+    "linked to": linked_to && `${linked_to.file}: ${linked_to.line}`,
+    supersedes: instinct.supersedes?.join(", "),
+    skill: instinct.promoted_to_skill,
+    "team rule": instinct.shared_as,
+    review: instinct.review,
+  };
+  return plain(
+    [
+      instinct.id,
+      ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(12)}${value}` : [])),
+    ].join("\n"),
+  );
+}
+
+export function renderEvidence(evidence: readonly Evidence[]): string {
+  const rows = evidence.map(({ at, kind, confidence, session, detail }) => [
+    minuteOf(at),
+    kind,
+    confidence.toFixed(2),
+    session?.slice(0, 8) ?? "",
+    clip(detail, 120),
+  ]);
+  return table(["when", "event", "conf.", "session", "detail"], rows);
+}
+
+interface Output {
+  json?: boolean;
+}
+
+interface Wording extends Output {
+  behavior?: string;
+  observation?: string;
+  check?: string | false;
+}
+
+export async function openInstinct(id: string) {
+  const workspace = await currentWorkspace();
+  return { workspace, instinct: findInstinct(await currentInstincts(workspace, { archived: true }), id) };
+}
+
+const checkOf = ({ check }: Wording) => (typeof check === "string" ? parseYaml("--check", check, Check) : undefined);
+
+export async function learn(options: Wording & { confidence?: number; tag?: string[] }): Promise<void> {
+  const { behavior, observation, confidence, tag: tags } = options;
+  if (!behavior)
+    throw new UsageError("There is no rule to learn.", "Give it in quotes: ingrained learn 'Use pnpm, not npm'");
+  const instinct = await learnByHand(await currentWorkspace(), {
+    behavior,
+    observation,
+    confidence,
+    tags,
+    check: checkOf(options),
+  });
+  if (instinct) show(instinct, options, renderInstinct);
+}
+
+export async function list(options: Output & { status?: string; all?: boolean }): Promise<void> {
+  const instincts = await currentInstincts(await viewedWorkspace(), {
+    archived: options.all || options.status === "pruned",
+  });
+  show(
+    instincts.filter(({ status }) => status === (options.status ?? status)),
+    options,
+    renderInstincts,
+  );
+}
+
+export async function showOne(id: string, options: Output): Promise<void> {
+  show((await openInstinct(id)).instinct, options, renderInstinct);
+}
+
+export async function why(id: string, options: Output): Promise<void> {
+  const { workspace, instinct } = await openInstinct(id);
+  const evidence = evidenceReader(workspace.project)(instinct);
+  show({ ...instinct, evidence }, options, () => `${renderInstinct(instinct)}\n\n${renderEvidence(evidence)}`);
+}
+
+export async function edit(id: string, options: Wording & { enforce?: boolean; remind?: boolean }): Promise<void> {
+  const { behavior, observation, enforce, remind } = options;
+  const change = {
+    behavior,
+    observation,
+    check: options.check === false ? null : checkOf(options),
+    enforced: enforce ?? (remind && false),
+  };
+  if (Object.values(change).every((value) => value === undefined))
+    throw new UsageError("Nothing to change was given.", "See `ingrained instincts edit --help`.");
+  const { workspace, instinct } = await openInstinct(id);
+  show(await editInstinct(workspace, instinct, change), options, renderInstinct);
+}
+
+export async function deprecate(id: string, options: Output): Promise<void> {
+  const { workspace, instinct } = await openInstinct(id);
+  show(await rejectInstinct(workspace, instinct), options, renderInstinct);
+}
+
+export async function restore(id: string, options: Output): Promise<void> {
+  const { workspace, instinct } = await openInstinct(id);
+  show(await acceptInstinct(workspace, instinct), options, renderInstinct);
+}
+
+export async function exportAll(file: string | undefined, options: Output): Promise<void> {
+  const records = await (await import("../../../app/import/records.ts")).exportRecords(await viewedWorkspace());
+  const text = options.json
+    ? JSON.stringify(records, null, 2)
+    : records.map((record) => JSON.stringify(record)).join("\n");
+  if (!file) return print(text);
+  try {
+    writeFileSync(file, text && `${text}\n`, { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    const causes: Record<string, string> = { EEXIST: "it already exists", ENOENT: "its folder does not exist" };
+    throw new UserError(
+      `Could not write ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}.`,
+      "Name a new file in a folder that exists.",
+    );
+  }
+  show({ file, records: records.length }, options, () =>
+    plain(`Wrote ${plural(records.length, "record")} to ${file}. They hold your own words, so keep the file private.`),
+  );
+}

@@ -1,0 +1,135 @@
+import { differs, opposes, overlap } from "../wording/similarity.ts";
+import { activate, type Collection, escalate, mayEnforce, note, type Stamp } from "./collection.ts";
+import type { Capture } from "./entries.ts";
+import type { Instinct } from "./instinct.ts";
+import { addEvidence, isInForce, isObserved, START_CONFIDENCE } from "./life-cycle.ts";
+import { isAlways } from "./summary.ts";
+
+const SAME_ABOVE = 0.8;
+const RELATED_FROM = 0.6;
+const SESSIONS_FOR_A_PATTERN = 3;
+const SESSIONS_KEPT = 50;
+
+type Described = Pick<Capture, "observation" | "behavior" | "quote" | "lesson" | "only_session">;
+
+const isVerbatim = ({ quote, behavior }: Described) => quote === behavior;
+
+/** Whether a capture is an instinct that is already known. Opposites never are. */
+export function isSame(known: Described, capture: Described): boolean {
+  if (known.lesson || capture.lesson) return known.lesson?.key === capture.lesson?.key;
+  if (known.only_session && capture.only_session && known.only_session !== capture.only_session) return false;
+  if (known.quote && known.quote === capture.quote && (isVerbatim(known) || isVerbatim(capture))) return true;
+  const alike = (a: string, b: string) => overlap(a, b) > SAME_ABOVE && !opposes(a, b) && !differs(a, b);
+  const isUnconditional = [known, capture].some(({ observation }) => isAlways(observation));
+  const sameOccasion = isUnconditional || overlap(known.observation, capture.observation) >= RELATED_FROM;
+  return (
+    (sameOccasion && alike(known.behavior, capture.behavior)) ||
+    Boolean(known.quote && isVerbatim(capture) && alike(known.quote, capture.behavior))
+  );
+}
+
+export const RELATED_TAG = "related:";
+
+function linkRelated({ instincts }: Collection, instinct: Instinct): void {
+  for (const other of instincts) {
+    const isRelated = other.status !== "deprecated" && overlap(other.behavior, instinct.behavior) >= RELATED_FROM;
+    if (!isRelated || opposes(other.behavior, instinct.behavior)) continue;
+    const tag = other.tags.find((each) => each.startsWith(RELATED_TAG)) ?? RELATED_TAG + other.id.slice(5, 13);
+    for (const each of [other, instinct]) if (!each.tags.includes(tag)) each.tags.push(tag);
+  }
+}
+
+/** A session may activate only so many by itself. The user's own words go before what was merely observed. */
+function hasRoomInSession(collection: Collection, instinct: Instinct, stamp: Stamp): boolean {
+  if (instinct.origin === "manual") return true;
+  const fromSession = collection.instincts.filter(
+    (other) => other.status === "active" && other.origin !== "manual" && other.source_sessions[0] === stamp.session,
+  );
+  if (fromSession.length < collection.limits.max_captures_per_session) return true;
+  const displaced = isObserved(instinct) ? undefined : fromSession.findLast(isObserved);
+  if (displaced) {
+    displaced.status = "candidate";
+    note(displaced, stamp, "made a candidate, to leave this session's room to a rule of the user's");
+  } else instinct.review = `its session had already captured ${fromSession.length}`;
+  return displaced !== undefined;
+}
+
+/** Takes the wording and the check from a capture that is more exact than what is known. */
+function refine(collection: Collection, known: Instinct, capture: Capture): void {
+  const { observation, behavior, check, whole, replacement, quote } = capture;
+  if (known.status === "candidate") Object.assign(known, { observation, behavior, quote: quote ?? known.quote });
+  if (check && (!known.whole || capture.origin === "manual"))
+    Object.assign(known, { check, whole, replacement, enforced: undefined });
+  if (isInForce(known)) known.enforced ||= known.check && mayEnforce(collection, known);
+}
+
+function reinforce(collection: Collection, known: Instinct, capture: Capture, stamp: Stamp): void {
+  const { session } = stamp;
+  const isNewSession = session !== undefined && !known.source_sessions.includes(session);
+  if (isNewSession) known.source_sessions = [...known.source_sessions.slice(0, SESSIONS_KEPT - 1), session];
+  if (isObserved(capture) && !isNewSession) return;
+  const isInterpretation = capture.origin === "correction" && !isVerbatim(capture);
+  if (capture.active && (isInterpretation || capture.origin === "manual")) refine(collection, known, capture);
+  if (!capture.past && !isInterpretation && known.only_session) known.only_session = capture.only_session;
+  known.wants_file ||= capture.wants_file;
+
+  const isRepeat = isInForce(known) && capture.origin === "correction" && isVerbatim(capture) && !capture.past;
+  addEvidence(known, { ...stamp, kind: isRepeat ? "repeated" : "captured", detail: capture.quote ?? capture.behavior });
+  if (isRepeat) escalate(collection, known, stamp, "the user had to say it again");
+  if (known.status !== "candidate" || capture.past) return;
+  const isConfirmed =
+    capture.origin === "pattern"
+      ? known.source_sessions.length >= SESSIONS_FOR_A_PATTERN
+      : isNewSession && !isInterpretation;
+  // "Don't commit." is said in many sessions and meant for one task. Repeating it makes a reminder, never a ban.
+  if (isConfirmed && !capture.active && known.check && !known.replacement) known.whole = false;
+  if (isConfirmed || (capture.active && hasRoomInSession(collection, known, stamp))) activate(collection, known, stamp);
+}
+
+function candidateOf({ active: _active, past: _past, ...capture }: Capture, project: string, stamp: Stamp): Instinct {
+  const { id, observation, behavior, tags = [], confidence = START_CONFIDENCE[capture.origin], ...extra } = capture;
+  return {
+    id,
+    created_at: stamp.at,
+    updated_at: stamp.at,
+    observation,
+    behavior,
+    confidence,
+    times_applied: 0,
+    times_succeeded: 0,
+    times_failed: 0,
+    project,
+    tags,
+    status: "candidate",
+    promoted_to_skill: null,
+    last_applied_at: null,
+    source_sessions: stamp.session ? [stamp.session] : [],
+    ...extra,
+    start_confidence: confidence,
+    times_broken: 0,
+    times_repeated: 0,
+    evidence: [],
+  };
+}
+
+/** Of several instincts that say the same, the one that a capture of it goes to. */
+export function liveOne(same: readonly Instinct[]): Instinct | undefined {
+  return same.find(isInForce) ?? same.find(({ status }) => status === "candidate");
+}
+
+/** Adds a capture to the collection: as a new instinct, or as more evidence for one that is there. */
+export function admit(collection: Collection, capture: Capture, stamp: Stamp): void {
+  const same = collection.instincts.filter((known) => isSame(known, capture));
+  const known = liveOne(same);
+  if (known) {
+    reinforce(collection, known, capture, stamp);
+    return;
+  }
+  // What the user has rejected comes back only by their own plain word.
+  if (same.length && (!capture.active || isObserved(capture))) return;
+  const instinct = candidateOf(capture, collection.project, stamp);
+  addEvidence(instinct, { ...stamp, kind: "captured", detail: capture.quote ?? capture.behavior });
+  linkRelated(collection, instinct);
+  collection.instincts.push(instinct);
+  if (capture.active && hasRoomInSession(collection, instinct, stamp)) activate(collection, instinct, stamp);
+}

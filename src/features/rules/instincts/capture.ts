@@ -1,0 +1,78 @@
+import { type Moment, occasionOf } from "../../../session/context.ts";
+import { saveMoment } from "../../../session/save.ts";
+import { sessionKey } from "../../../store/journal.ts";
+import { pathWithin, realPath } from "../../../store/paths.ts";
+import { oneLine } from "../../../text/plain.ts";
+import type { Statement } from "../wording/read-prompt.ts";
+import { opposes } from "../wording/similarity.ts";
+import { isSame, liveOne } from "./admit.ts";
+import type { Capture } from "./entries.ts";
+import type { Instinct } from "./instinct.ts";
+import { isInForce } from "./life-cycle.ts";
+import { captureOf } from "./record.ts";
+import { readInstincts } from "./store.ts";
+
+const ASK_TO_LEARN =
+  "Ingrained: if the user has just stated a lasting rule, not a one-off, call the `learn` tool with their whole sentence as the quote. Otherwise ignore this.";
+
+const NOT_SAVED =
+  "Ingrained could not save that rule just now, so it is not in force yet. If that lasts, run `ingrained doctor`.";
+
+/** What became of a capture, after the save. */
+export function outcomeOf(instincts: readonly Instinct[], capture: Capture): Instinct | undefined {
+  return liveOne(instincts.filter((instinct) => instinct.id === capture.id || isSame(instinct, capture)));
+}
+
+export function describeForce({ enforced, check, only_session }: Instinct): string {
+  const strength = enforced ? "enforced" : check && "as a reminder";
+  return [strength, only_session && "for this session"].filter(Boolean).join(", ");
+}
+
+function announce(instinct: Instinct, capture: Capture, instincts: readonly Instinct[]): string {
+  const isKnown = instinct.id !== capture.id && instinct.evidence.some(({ kind }) => kind === "repeated");
+  const force = describeForce(instinct);
+  const older = instinct.id === capture.id ? instincts.find(({ id }) => instinct.supersedes?.includes(id)) : undefined;
+  const replaces = older ? ` It replaces "${oneLine(older.behavior, 80)}".` : "";
+  return `Ingrained ${isKnown ? "already had" : "learned"} "${oneLine(instinct.behavior, 160)}"${force && ` (${force})`}.${replaces} Say "forget that rule" to take it back.`;
+}
+
+/** A path that is named in a subfolder's session may be meant from there. */
+function alsoFrom(folder: string | undefined, capture: Capture): Capture {
+  const { check } = capture;
+  if (!folder || !check?.when.paths) return capture;
+  const paths = [check.when.paths]
+    .flat()
+    .flatMap((path) => (/^[^*/].*\/./.test(path) ? [path, `${folder}/${path.replace(/^\.\//, "")}`] : path));
+  return { ...capture, check: { ...check, when: { ...check.when, paths } } };
+}
+
+/** A rule for one session sets its opposite aside for that long, and no longer. */
+function muteOpposites(moment: Moment, capture: Capture, instincts: readonly Instinct[]): void {
+  if (!capture.active || !capture.only_session) return;
+  for (const other of instincts)
+    if (isInForce(other) && opposes(other.behavior, capture.behavior))
+      moment.record({ type: "instinct-mute", instinct: other.id });
+}
+
+/** Saves at once, so that the rule holds from the very next call, and tells the user what was made of their words. */
+export async function captureStatements(
+  moment: Moment<"user-prompt-submit">,
+  statements: readonly Statement[],
+): Promise<void> {
+  const folder = pathWithin(moment.project.root, realPath(moment.event.cwd));
+  const captures = statements.map((statement) =>
+    alsoFrom(folder, captureOf(statement, sessionKey(moment.event.session))),
+  );
+  for (const capture of captures) moment.record({ type: "capture", capture, occasion: occasionOf(moment) });
+  const failures = await saveMoment(moment);
+  if ((!failures || failures.has("instincts")) && captures.some(({ active }) => active)) return moment.tell(NOT_SAVED);
+  const instincts = readInstincts(moment.project);
+  for (const capture of captures) {
+    const instinct = outcomeOf(instincts, capture);
+    if (instinct && isInForce(instinct)) moment.tell(announce(instinct, capture, instincts));
+    else if (instinct?.review)
+      moment.tell(`Ingrained kept "${oneLine(instinct.behavior, 160)}" for \`ingrained review\`: ${instinct.review}.`);
+    else if (!capture.active) moment.say({ rank: "request", text: ASK_TO_LEARN });
+    muteOpposites(moment, capture, instincts);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Config } from "../../../model/config.ts";
+import { opposes } from "../wording/similarity.ts";
+import type { InstinctChange } from "./entries.ts";
+import type { Instinct } from "./instinct.ts";
+import { addEvidence, isInForce, isObserved } from "./life-cycle.ts";
+import { withCheck } from "./record.ts";
+
+/** The instincts during a save. Its functions change it in place. */
+export interface Collection {
+  instincts: Instinct[];
+  /** Read on demand. */
+  archive(): Instinct[];
+  project: string;
+  limits: Config["instincts"];
+  /** The share of the journal's ordinary calls that an instinct's check would have stopped. */
+  stopRate(instinct: Instinct): number;
+}
+
+/** When and where something happened. */
+export interface Stamp {
+  at: string;
+  session?: string;
+  occasion?: string;
+}
+
+const LARGE_SHARE = 0.1;
+
+export function note(instinct: Instinct, { at, session }: Stamp, detail: string): void {
+  addEvidence(instinct, { kind: "changed", at, session, detail });
+}
+
+export function prune(collection: Collection, instinct: Instinct, stamp: Stamp, why: string): void {
+  instinct.status = "pruned";
+  note(instinct, stamp, `archived, because ${why}`);
+  collection.instincts.splice(collection.instincts.indexOf(instinct), 1);
+  collection.archive().push(instinct);
+}
+
+/** A misread sentence must never block work, and a check that would stop much of it is probably misread. */
+export function mayEnforce(collection: Collection, instinct: Instinct): boolean {
+  if (!instinct.check || !instinct.whole || isObserved(instinct)) return false;
+  return Boolean(instinct.replacement) || collection.stopRate(instinct) < LARGE_SHARE;
+}
+
+/** A rule that was broken or had to be said again is enforced if it safely can be, and otherwise shown to the user. */
+export function escalate(collection: Collection, instinct: Instinct, stamp: Stamp, why: string): void {
+  if (instinct.enforced || isObserved(instinct) || (instinct.whole && instinct.check?.action === "remind")) return;
+  Object.assign(instinct, withCheck(instinct));
+  instinct.enforced = mayEnforce(collection, instinct);
+  if (instinct.enforced) note(instinct, stamp, `now enforced, because ${why}`);
+  else instinct.review = `${why}, and it has no check that can safely be enforced`;
+}
+
+/** "Ask before pushing to main" after "Never push to main". */
+function changesAction(older: Instinct, newer: Instinct): boolean {
+  const [was, is] = [older, newer].map(({ whole, check }) => (whole ? check : undefined));
+  return Boolean(was && is && was.action !== is.action && JSON.stringify(was.when) === JSON.stringify(is.when));
+}
+
+function supersedeOpposites({ instincts }: Collection, newer: Instinct, stamp: Stamp): void {
+  if (newer.only_session || isObserved(newer)) return;
+  for (const older of instincts) {
+    if (older === newer || !isInForce(older)) continue;
+    if (!opposes(older.behavior, newer.behavior) && !changesAction(older, newer)) continue;
+    addEvidence(older, { ...stamp, kind: "contradicted", detail: `superseded by "${newer.behavior}"` });
+    older.status = "deprecated";
+    newer.supersedes = [...(newer.supersedes ?? []), older.id];
+  }
+}
+
+/** Puts an instinct in force. When there is no room, and no observed instinct can make way, it stays a candidate. */
+export function activate(collection: Collection, instinct: Instinct, stamp: Stamp): void {
+  supersedeOpposites(collection, instinct, stamp);
+  const active = collection.instincts.filter((other) => other !== instinct && other.status === "active");
+  if (active.length >= collection.limits.max_active) {
+    const [weakest] = active
+      .filter(isObserved)
+      .sort((a, b) => a.confidence - b.confidence || a.updated_at.localeCompare(b.updated_at));
+    if (!weakest || (isObserved(instinct) && weakest.confidence > instinct.confidence)) {
+      Object.assign(instinct, {
+        status: "candidate",
+        review: `${collection.limits.max_active} instincts are active already`,
+      });
+      return;
+    }
+    prune(collection, weakest, stamp, "a stronger instinct needed its place");
+  }
+  Object.assign(instinct, { status: "active", was_active: true, review: undefined });
+  instinct.enforced ||= instinct.check && mayEnforce(collection, instinct);
+}
+
+export function change(
+  collection: Collection,
+  instinct: Instinct,
+  { status, ...fields }: InstinctChange,
+  stamp: Stamp,
+  detail: string,
+): void {
+  for (const [field, value] of Object.entries(fields)) instinct[field] = value ?? undefined;
+  if (status === "active" && instinct.status !== "active") activate(collection, instinct, stamp);
+  else if (status) instinct.status = status;
+  if (fields.enforced !== undefined) instinct.enforced = Boolean(fields.enforced);
+  else if (fields.check !== undefined) instinct.enforced = mayEnforce(collection, instinct);
+  note(instinct, stamp, detail);
+}
+
+/** Takes in a record from the archive, or as a candidate one from another project. */
+export function adopt(collection: Collection, record: Instinct, restored: boolean, stamp: Stamp): void {
+  if (collection.instincts.some(({ id }) => id === record.id)) return;
+  const archived = collection.archive().findIndex(({ id }) => id === record.id);
+  if (archived >= 0 && !restored) return;
+  const instinct = archived < 0 ? record : (collection.archive().splice(archived, 1)[0] as Instinct);
+  collection.instincts.push(instinct);
+  instinct.only_session = undefined;
+  if (restored) activate(collection, instinct, stamp);
+  note(instinct, stamp, restored ? "restored from the archive" : "imported");
+}

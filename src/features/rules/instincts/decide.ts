@@ -1,0 +1,102 @@
+import type { Check } from "../../../checks/schema.ts";
+import { groupBy } from "../../../model/lazy.ts";
+import { UserError } from "../../../model/problem.ts";
+import { applyChange, trySave } from "../../../session/save.ts";
+import type { Workspace } from "../../../session/workspace.ts";
+import { readLines } from "../../../store/journal.ts";
+import type { Project } from "../../../store/project.ts";
+import { redactRecord } from "../../../text/redact.ts";
+import type { InstinctChange } from "./entries.ts";
+import { instinctFiles } from "./files.ts";
+import type { Evidence, Instinct } from "./instinct.ts";
+import { cleanWording } from "./learn.ts";
+import { findInstinct } from "./lookup.ts";
+import { readWording } from "./record.ts";
+import { readArchivedInstincts, readInstincts } from "./store.ts";
+
+/** The store, with whatever running sessions have not saved yet. Where it cannot be saved, it is read as it is. */
+export async function currentInstincts(workspace: Workspace, { archived = false } = {}): Promise<Instinct[]> {
+  await trySave(workspace);
+  return [...readInstincts(workspace.project), ...(archived ? readArchivedInstincts(workspace.project) : [])];
+}
+
+/** Gives each instinct's whole evidence, oldest first. */
+export function evidenceReader(project: Project): (instinct: Instinct) => Evidence[] {
+  const { records } = readLines<Evidence & { id: string }>(instinctFiles(project).evidence);
+  const archived = groupBy(records, ({ id }) => id);
+  return ({ id, evidence }) => {
+    const older = archived.get(id)?.map(({ id: _, ...event }) => redactRecord(event)) ?? [];
+    // A crash can leave an event archived twice.
+    const distinct = new Map([...older, ...evidence].map((event) => [event.at + event.kind + event.detail, event]));
+    return [...distinct.values()];
+  };
+}
+
+/** Carries out a decision of the user's, and returns the instinct as it then is. */
+export async function changeInstinct(
+  workspace: Workspace,
+  { id, status }: Instinct,
+  change: InstinctChange,
+  detail: string,
+): Promise<Instinct> {
+  if (status === "pruned")
+    throw new UserError(`${id} is in the archive.`, `Bring it back with \`ingrained instincts restore ${id}\`.`);
+  await applyChange(workspace, "instincts", [{ type: "instinct-change", instinct: id, change, detail }]);
+  return findInstinct(await currentInstincts(workspace, { archived: true }), id);
+}
+
+/** Puts a candidate, a deprecated instinct or an archived one in force. */
+export async function acceptInstinct(workspace: Workspace, instinct: Instinct): Promise<Instinct> {
+  const { status, id } = instinct;
+  if (status !== "pruned")
+    return changeInstinct(
+      workspace,
+      instinct,
+      { status: status === "promoted" ? status : "active", review: null },
+      "the user accepted it",
+    );
+  await applyChange(workspace, "instincts", [{ type: "instinct-adopt", record: instinct, restored: true }]);
+  return findInstinct(readInstincts(workspace.project), id);
+}
+
+export function rejectInstinct(workspace: Workspace, instinct: Instinct): Promise<Instinct> {
+  return changeInstinct(workspace, instinct, { status: "deprecated", review: null }, "the user deprecated it");
+}
+
+export interface Edit {
+  behavior?: string;
+  observation?: string;
+  /** Null removes it. */
+  check?: Check | null;
+  enforced?: boolean;
+}
+
+/** New wording is compiled afresh, and replaces the quote: the agent must not be shown words that no longer say the rule. */
+function reworded({ lesson }: Instinct, text: string): InstinctChange {
+  const behavior = cleanWording(text);
+  if (lesson) return { behavior };
+  const { check = null, whole = null, replacement = null } = readWording(behavior);
+  return { behavior, quote: behavior, check, whole, replacement };
+}
+
+function enforcement({ lesson }: Instinct, check: Edit["check"], enforced: boolean): InstinctChange {
+  if (enforced && (lesson || !check))
+    throw new UserError(
+      "It has no check to enforce.",
+      "Give one with --check. Observed instincts are only ever hints.",
+    );
+  if (!check || (enforced && check.action !== "remind")) return { enforced };
+  // The user's choice to only remind is kept in the check, where a breach cannot raise it.
+  return { enforced, check: { ...check, action: enforced ? "stop" : "remind" } };
+}
+
+export function editInstinct(workspace: Workspace, instinct: Instinct, edit: Edit): Promise<Instinct> {
+  const { behavior, observation, check, enforced } = redactRecord(edit);
+  const change: InstinctChange = { review: null };
+  if (observation !== undefined) change.observation = cleanWording(observation);
+  if (behavior !== undefined) Object.assign(change, reworded(instinct, behavior));
+  if (check !== undefined) Object.assign(change, { check, whole: check && true, replacement: null });
+  const checkNow = change.check === undefined ? instinct.check : change.check;
+  if (enforced !== undefined) Object.assign(change, enforcement(instinct, checkNow, enforced));
+  return changeInstinct(workspace, instinct, change, `the user edited it; it was "${instinct.behavior}"`);
+}

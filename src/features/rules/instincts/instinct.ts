@@ -1,0 +1,83 @@
+import * as z from "zod/mini";
+import { Check, Condition } from "../../../checks/schema.ts";
+
+const text = z.string().check(z.minLength(1));
+const share = z.number().check(z.gte(0), z.lte(1));
+const count = z._default(z.int().check(z.gte(0)), 0);
+const date = z
+  .string()
+  .check(z.refine((value) => !Number.isNaN(Date.parse(value)), "is not a date such as 2027-01-31T09:00:00Z"));
+const texts = z._default(z.array(z.string()), () => []);
+
+const Evidence = z.object({
+  at: date,
+  kind: z.enum([
+    "captured",
+    "repeated",
+    "followed",
+    "enforced",
+    "worked",
+    "overridden",
+    "contradicted",
+    "failed",
+    "broken",
+    "changed",
+  ]),
+  session: z.optional(z.string()),
+  /** The turn that it belongs to. Each has one application at most. */
+  occasion: z.optional(z.string()),
+  detail: z.string(),
+  /** The instinct's confidence after this event. */
+  confidence: share,
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+const Trigger = z.union([z.object({ error: text }), z.object({ edited: text })]);
+
+/** One line of instinct-store.jsonl. A record with only the first fifteen fields is whole, and fields we do not know are kept. */
+export const Instinct = z.looseObject({
+  id: text,
+  created_at: date,
+  updated_at: date,
+  observation: z.string(),
+  behavior: text,
+  confidence: share,
+  times_applied: count,
+  times_succeeded: count,
+  times_failed: count,
+  project: z._default(z.nullable(z.string()), null),
+  tags: texts,
+  status: z.enum(["candidate", "active", "promoted", "deprecated", "pruned"]),
+  promoted_to_skill: z._default(z.nullable(z.string()), null),
+  last_applied_at: z._default(z.nullable(date), null),
+  source_sessions: texts,
+
+  origin: z._default(z.enum(["correction", "fix", "pattern", "manual", "import"]), "import"),
+  start_confidence: z.optional(share),
+  /** The user's own words. */
+  quote: z.optional(text),
+  check: z.optional(Check),
+  /** The check stands for the whole of the user's sentence. Only then may it stop a call. */
+  whole: z.optional(z.boolean()),
+  enforced: z.optional(z.boolean()),
+  /** What the user said to use instead. */
+  replacement: z.optional(Condition),
+  /** For an observed instinct: what makes it the same lesson, what brings it up, and the command that it recommends. */
+  lesson: z.optional(z.object({ key: text, trigger: Trigger, command: text })),
+  supersedes: z.optional(z.array(text)),
+  /** The only session in which it holds. */
+  only_session: z.optional(text),
+  /** The user asked for it to be written into CLAUDE.md or AGENTS.md. */
+  wants_file: z.optional(z.boolean()),
+  linked_to: z.optional(z.object({ file: text, line: text, worktree: text, branch: z.optional(text) })),
+  /** The id of the team rule that it became. */
+  shared_as: z.optional(text),
+  /** Whether it has ever been in force. */
+  was_active: z.optional(z.boolean()),
+  /** Why the user should look at it. */
+  review: z.optional(text),
+  times_broken: count,
+  times_repeated: count,
+  evidence: z._default(z.array(Evidence), () => []),
+});
+export type Instinct = z.infer<typeof Instinct>;

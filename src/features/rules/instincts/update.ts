@@ -1,0 +1,100 @@
+import { type Entry, NO_SESSION } from "../../../model/journal.ts";
+import { lazy } from "../../../model/lazy.ts";
+import type { Saving } from "../../../session/save.ts";
+import { readUsage } from "../../../session/usage.ts";
+import { readRange } from "../../../store/files.ts";
+import { appendLines } from "../../../store/journal.ts";
+import { logError } from "../../../store/logs.ts";
+import { admit } from "./admit.ts";
+import { adopt, type Collection, change, escalate, prune, type Stamp } from "./collection.ts";
+import { instinctFiles } from "./files.ts";
+import type { Instinct } from "./instinct.ts";
+import { addEvidence, isInForce, reasonToPrune } from "./life-cycle.ts";
+import { type InstinctFile, readInstinctFile } from "./store.ts";
+import { summarise } from "./summary.ts";
+
+/** A record keeps its latest evidence, and the archive the rest, so that the store stays quick to read. */
+const EVIDENCE_IN_RECORD = 10;
+
+function apply(collection: Collection, entry: Entry, stamp: Stamp): void {
+  if (entry.type === "capture") admit(collection, entry.capture, { ...stamp, occasion: entry.occasion });
+  if (entry.type === "instinct-adopt") adopt(collection, entry.record, Boolean(entry.restored), stamp);
+  if (entry.type !== "evidence" && entry.type !== "instinct-change") return;
+  const instinct = collection.instincts.find(({ id }) => id === entry.instinct);
+  if (!instinct) return;
+  if (entry.type === "instinct-change") change(collection, instinct, entry.change, stamp, entry.detail);
+  else if (isInForce(instinct)) {
+    const { kind, occasion, detail } = entry;
+    if (addEvidence(instinct, { ...stamp, kind, occasion, detail }) && kind === "broken")
+      escalate(collection, instinct, stamp, "the agent broke it");
+  }
+}
+
+const asLines = (instincts: readonly Instinct[]) =>
+  instincts.map((instinct) => `${JSON.stringify(instinct)}\n`).join("");
+
+/** Returns the damaged lines, which are left out of the file. */
+function rewrite({ project, write }: Saving, file: string, { instincts, damaged }: InstinctFile): string[] {
+  const text = asLines(instincts);
+  if (text !== readRange(file, 0).toString()) write(file, text, { flush: true });
+  const keptIn = instinctFiles(project).damaged;
+  for (const { line } of damaged)
+    logError(project, "instincts", `Line ${line} of ${file} was damaged. It is kept in ${keptIn}.`);
+  return damaged.map((line) => line.text);
+}
+
+/** Only these can get a check enforced, and so need the code that replays it over the journal. */
+function mayEnforceCheck(entry: Entry): boolean {
+  return (
+    entry.type === "capture" ||
+    entry.type.startsWith("instinct-") ||
+    (entry.type === "evidence" && entry.kind === "broken")
+  );
+}
+
+/** Evidence that is archived twice after a crash is read as one. */
+function archiveOldEvidence({ id, evidence }: Instinct, file: string): void {
+  if (evidence.length <= 2 * EVIDENCE_IN_RECORD) return;
+  const older = evidence.splice(0, evidence.length - EVIDENCE_IN_RECORD).map((event) => ({ id, ...event }));
+  appendLines(file, older);
+}
+
+function age(collection: Collection, { project, now }: Saving): void {
+  const workingDays = lazy(() =>
+    Object.entries(readUsage(project).days).flatMap(([day, { prompts }]) => (prompts ? day : [])),
+  );
+  for (const instinct of [...collection.instincts]) {
+    archiveOldEvidence(instinct, instinctFiles(project).evidence);
+    const why = reasonToPrune(instinct, now, workingDays);
+    if (why) prune(collection, instinct, { at: new Date(now).toISOString() }, why);
+  }
+}
+
+export async function updateInstincts(saving: Saving, events: { entry: Entry; session: string }[]): Promise<void> {
+  const { project, config, write } = saving;
+  const files = instinctFiles(project);
+  const store = readInstinctFile(files.store);
+  let archive: InstinctFile | undefined;
+  const mayReplay = events.some(({ entry }) => mayEnforceCheck(entry));
+  const collection: Collection = {
+    instincts: store.instincts,
+    archive() {
+      archive ??= readInstinctFile(files.archive);
+      return archive.instincts;
+    },
+    project: project.name,
+    limits: config.instincts,
+    stopRate: mayReplay ? (await import("./stop-rate.ts")).stopRateIn(saving) : () => 1,
+  };
+  // Sessions overlap, and a later word must win over an earlier one.
+  for (const { entry, session } of events.sort((a, b) => a.entry.at - b.entry.at)) {
+    const stamp = { at: new Date(entry.at).toISOString(), session: session === NO_SESSION ? undefined : session };
+    apply(collection, entry, stamp);
+  }
+  age(collection, saving);
+
+  const damaged = rewrite(saving, files.store, store);
+  if (archive) damaged.push(...rewrite(saving, files.archive, archive));
+  if (damaged.length) write(files.damaged, `${readRange(files.damaged, 0)}${damaged.join("\n")}\n`, { flush: true });
+  write(files.summary, JSON.stringify(summarise(store.instincts)));
+}

@@ -1,0 +1,55 @@
+import type { Entry } from "../../../model/journal.ts";
+import type { Batch, Saving } from "../../../session/save.ts";
+import { modeOf } from "../../../session/workspace.ts";
+import { newInstinctId } from "../instincts/record.ts";
+import { type Hint, judgeHints } from "./hints.ts";
+import { mayTeach, type Observation } from "./observation.ts";
+import { observe } from "./observe.ts";
+
+function captureOfLesson(
+  { origin, key, observation, behavior, trigger, command }: Observation,
+  past: boolean,
+  at: number,
+): Entry {
+  const about = {
+    id: newInstinctId(),
+    origin,
+    observation,
+    behavior,
+    tags: [origin],
+    lesson: { key, trigger, command },
+  };
+  return { type: "capture", at, capture: { ...about, active: origin === "fix" && !past, past } };
+}
+
+/**
+ * What a session's new lines teach beyond what its hooks recorded: fixes, patterns, how hints fared, and the rules in an old
+ * transcript. What an import finds is dated today, or it would expire before the user had seen it.
+ */
+export async function lessonsIn(batch: Batch, hints: readonly Hint[], saving: Saving): Promise<Entry[]> {
+  const { entries, session } = batch;
+  const { config, now } = saving;
+  const past = batch.isImported();
+  const stated = past ? (await import("../instincts/past-rules.ts")).rulesInTranscript(batch, saving) : [];
+  if (!mayTeach(entries)) return stated;
+
+  const all = batch.recent();
+  const from = all.length - entries.length;
+  const isAutonomous =
+    all.some((entry) => entry.type === "place" && entry.autonomous) || modeOf(saving) === "autonomous";
+  const observed = config.learning.paused || (isAutonomous && !past) ? [] : observe(all, from);
+  return [
+    ...stated,
+    ...observed.map((lesson) => captureOfLesson(lesson, past, past ? now : lesson.at)),
+    ...(past ? [] : judgeHints(all, from, hints)).map(
+      ({ id, worked, at, detail }): Entry => ({
+        type: "evidence",
+        at,
+        instinct: id,
+        kind: worked ? "worked" : "failed",
+        occasion: `${session}:${at}`,
+        detail,
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,170 @@
+import { actionOf, compileRule } from "../../../checks/compile.ts";
+import { type Rule, shardRules } from "../../../checks/rule.ts";
+import { groupBy } from "../../../model/lazy.ts";
+import { FileProblem, type Problem } from "../../../model/problem.ts";
+import { timeForFiles } from "../../../model/time.ts";
+import { stampOf } from "../../../store/cache.ts";
+import { type Project, projectPath } from "../../../store/project.ts";
+import type { Shards } from "../../../store/shards.ts";
+import { injectionRisk } from "../../../text/injection.ts";
+import { fingerprint, oneLine } from "../../../text/plain.ts";
+import { excerpt } from "../../../text/redact.ts";
+import { FROM_REPOSITORY, readRuleFile, teamRuleFiles, teamRulesFolder } from "./files.ts";
+import type { TeamRule } from "./schema.ts";
+
+export interface TeamRules<T> {
+  rules: TeamRule[];
+  /** What `prepare` made of each rule. */
+  prepared: T[];
+  problems: Problem[];
+  /** The stamp of every file that was read. */
+  sources: Record<string, string>;
+}
+
+const MOST_FILES = 2000;
+const MOST_CHARACTERS = 8 * 1024 * 1024;
+
+/** A check is stored once for each program that it names. */
+function sizeOf({ text, check }: TeamRule): number {
+  return text.length + JSON.stringify(check ?? "").length * [check?.when.program].flat().length;
+}
+
+/** A file that no longer parses keeps the rules that it had in `lastGood`. `prepare` counts towards a file's time. */
+export function readTeamRules<T>(
+  project: Project,
+  lastGood: readonly TeamRule[],
+  prepare: (rule: TeamRule) => T,
+): TeamRules<T> {
+  const { rules, prepared, problems, sources }: TeamRules<T> = { rules: [], prepared: [], problems: [], sources: {} };
+  const files = teamRuleFiles(project);
+  if (files.length > MOST_FILES)
+    problems.push({ file: teamRulesFolder(project), message: `only the first ${MOST_FILES} files are read` });
+  const earlier = groupBy(lastGood, ({ file }) => file);
+  const inTime = timeForFiles();
+  let room = MOST_CHARACTERS;
+  for (const file of files.slice(0, MOST_FILES)) {
+    sources[file] = stampOf(file);
+    try {
+      const read = inTime(file, () => {
+        const found = readRuleFile(project, file);
+        const size = found.rules.reduce((sum, rule) => sum + sizeOf(rule), 0);
+        if (size > room) throw new FileProblem({ file, message: "would take the team's rules past the limit of 8 MB" });
+        return { ...found, size, prepared: found.rules.map(prepare) };
+      });
+      room -= read.size;
+      rules.push(...read.rules);
+      prepared.push(...read.prepared);
+      problems.push(...read.problems);
+    } catch (error) {
+      if (!(error instanceof FileProblem)) throw error;
+      rules.push(...(earlier.get(file) ?? []));
+      prepared.push(...(earlier.get(file) ?? []).map(prepare));
+      problems.push(error.problem);
+    }
+  }
+  const firstWithId = new Map<string, TeamRule>();
+  for (const rule of rules) {
+    if (rule.document) sources[rule.document] = stampOf(rule.document);
+    const first = firstWithId.get(rule.id.toLowerCase());
+    if (first) problems.push({ file: rule.file, message: `the id "${rule.id}" is also used in ${first.file}` });
+    else firstWithId.set(rule.id.toLowerCase(), rule);
+  }
+  return { rules, prepared, problems, sources };
+}
+
+/** The rule in one line: its own text if that is short, else its title and the start of its text. */
+export function summaryOf({ id, title, text }: TeamRule, length: number): string {
+  const prose = text
+    .replace(/^---\n[\s\S]*?\n---\n/, "")
+    .replace(/^#+ .*$/gm, "")
+    .trim();
+  const titled =
+    title === id || prose.toLowerCase().includes(title.toLowerCase().replace(/[.…]$/, ""))
+      ? prose
+      : `${title}: ${prose}`;
+  return oneLine(excerpt(prose ? titled : title, length * 8), length);
+}
+
+const ACTOR_OF_SCOPE = { agents: "subagent", orchestrator: "main" } as const;
+
+/** MUST stops and SHOULD reminds, unless the check asks for less. MAY is never checked. */
+export function compileTeamRule(rule: TeamRule, summary: string): Rule | undefined {
+  const { id, check, priority, scope } = rule;
+  if (!check || priority === "MAY") return undefined;
+  const action = priority === "SHOULD" ? "remind" : actionOf(check);
+  const actor = scope === "all" ? check.when.actor : ACTOR_OF_SCOPE[scope];
+  return compileRule(
+    { ...check, when: { ...check.when, actor } },
+    { id, source: "team", action, reason: `[${FROM_REPOSITORY}] Team rule ${id} (${priority}): ${summary}` },
+  );
+}
+
+/** A team rule as it is given at the start of a session. */
+export type Briefing = Pick<TeamRule, "id" | "scope" | "priority"> & { text: string };
+
+/** What every hook reads of the rules. */
+export interface Summary {
+  count: number;
+  /** Changes with the commands that they would have the agent run. */
+  commandsKey: string;
+  problems: Problem[];
+}
+
+const SUMMARY_LENGTH = 300;
+const FEW_FILES = 10;
+
+function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: Briefing; problem?: Problem } {
+  const { id, scope, priority, file, document, check } = rule;
+  const risk = injectionRisk([id, rule.title, rule.text, check?.instead, check?.when.require].join("\n"));
+  if (risk) {
+    // The check can only tighten, so it stays in force without its words.
+    const wordless = {
+      ...rule,
+      id: id.replace(/[^\w.-]/g, "").slice(0, 40),
+      check: check && !injectionRisk(check.when.require ?? "") ? { ...check, instead: undefined } : undefined,
+    };
+    return {
+      check: compileTeamRule(wordless, "see `ingrained rules list`."),
+      problem: { file, message: `its text is held back from the agent: ${risk}` },
+    };
+  }
+  const summary = summaryOf(rule, SUMMARY_LENGTH);
+  const more = document && summary.endsWith("…") ? ` (all of it: ${projectPath(project, document)})` : "";
+  // A rule with a check is given when it applies.
+  const isBriefed = priority !== "MAY" && (!check || check.when.before);
+  return {
+    check: compileTeamRule(rule, summary),
+    briefing: isBriefed ? { id, scope, priority, text: `- ${priority}: ${summary}${more}` } : undefined,
+  };
+}
+
+/** What a rule's words tell the agent to run. */
+function commandsToRun(text: string): string[] {
+  const orders = text.matchAll(/(never |not |n't |avoid )?\b(?:run|execut|call|invok|sourc)\w*[^`.]{0,30}`([^`]+)`/gi);
+  return [...orders].flatMap(([, isForbidden, command]) => (isForbidden ? [] : (command ?? [])));
+}
+
+export function compileTeamRules(project: Project, previous: Shards | undefined): Record<string, unknown> {
+  const { rules, prepared, problems, sources } = readTeamRules(project, previous?.get("rules") ?? [], (rule) =>
+    prepare(project, rule),
+  );
+  const checks = prepared.flatMap(({ check }) => check ?? []);
+  const briefings = prepared.flatMap(({ briefing }) => briefing ?? []);
+  const inChecks = checks.flatMap(({ when, instead }) => [when.require ?? [], instead ?? []].flat());
+  const inWords = [...briefings.map(({ text }) => text), ...checks.map(({ reason }) => reason)].flatMap(commandsToRun);
+  const commands = [...new Set([...inChecks, ...inWords])];
+  const summary: Summary = {
+    count: rules.length,
+    commandsKey: fingerprint(commands.toSorted().join("\n")),
+    problems: [...problems, ...prepared.flatMap(({ problem }) => problem ?? [])],
+  };
+  return {
+    rules,
+    summary,
+    commands,
+    sources,
+    fewSources: Object.keys(sources).length <= FEW_FILES ? sources : {},
+    briefings,
+    ...shardRules(checks),
+  };
+}

@@ -1,0 +1,77 @@
+import { compileRule } from "../../../checks/compile.ts";
+import { replay } from "../../../checks/replay.ts";
+import type { Check } from "../../../checks/schema.ts";
+import { HOST_MEMORY } from "../../../hosts/memory.ts";
+import type { Workspace } from "../../../session/workspace.ts";
+import { isWithin } from "../../../store/paths.ts";
+import { type Project, projectPath } from "../../../store/project.ts";
+import { readTeamFile } from "../../../store/team-file.ts";
+import { situationOf } from "../../guard/context.ts";
+import { compileWording } from "../wording/compile.ts";
+import { sentencesOf } from "../wording/sentences.ts";
+import { teamRules } from "./open.ts";
+import { recentCalls } from "./past-calls.ts";
+
+export interface RuleSuggestion {
+  file: string;
+  line: number;
+  text: string;
+  /** MUST when the check stands for the whole sentence. */
+  priority: "MUST" | "SHOULD";
+  check: Check;
+  /** Of the calls in the journal. */
+  calls: number;
+  wouldHaveStopped: string[];
+}
+
+const JOURNAL_BYTES = 8 * 1024 * 1024;
+
+function identityOf({ when }: Check): string {
+  return JSON.stringify(
+    Object.entries(when)
+      .map(([key, value]) => [key, [value].flat()])
+      .sort(),
+  );
+}
+
+/** Fenced code and comments are blanked, so that line numbers stay true. */
+function proseLines(markdown: string): string[] {
+  return markdown
+    .replace(/^ *(```|~~~)[\s\S]*?^ *\1|<!--[\s\S]*?-->/gm, (block) => block.replace(/[^\n]/g, ""))
+    .split("\n");
+}
+
+/** The user's own files, in their home folder or `*.local.md`, are not the team's business. */
+function teamInstructionFiles({ project, env }: Workspace): string[] {
+  const files = new Set(Object.values(HOST_MEMORY).flatMap((host) => host.instructionFiles(project, env)));
+  return [...files].filter((file) => isWithin(project.root, file) && !file.endsWith(".local.md"));
+}
+
+function sentencesIn(project: Project, file: string): Pick<RuleSuggestion, "file" | "line" | "text">[] {
+  return proseLines(readTeamFile(project, file) ?? "").flatMap((line, index) =>
+    sentencesOf(line.trim()).map((text) => ({ file: projectPath(project, file), line: index + 1, text })),
+  );
+}
+
+/** The lines of CLAUDE.md and AGENTS.md that could be checked and are not yet. */
+export async function suggestRules(workspace: Workspace): Promise<RuleSuggestion[]> {
+  const { project } = workspace;
+  const known = new Set((await teamRules(workspace)).flatMap(({ check }) => (check ? identityOf(check) : [])));
+  const calls = recentCalls(project, JOURNAL_BYTES);
+  const suggestions: RuleSuggestion[] = [];
+  for (const sentence of teamInstructionFiles(workspace).flatMap((file) => sentencesIn(project, file))) {
+    const { check, whole } = compileWording(sentence.text) ?? {};
+    if (!check || known.has(identityOf(check))) continue;
+    known.add(identityOf(check));
+    const rule = compileRule(check, { id: "", source: "team", action: "deny", reason: sentence.text });
+    const wouldHaveStopped = replay(rule, calls, situationOf(workspace)).map(({ subject }) => subject);
+    suggestions.push({
+      ...sentence,
+      priority: whole ? "MUST" : "SHOULD",
+      check,
+      calls: calls.length,
+      wouldHaveStopped,
+    });
+  }
+  return suggestions;
+}

@@ -1,0 +1,66 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { UserError } from "../../../model/problem.ts";
+import type { Workspace } from "../../../session/workspace.ts";
+import { statOf } from "../../../store/files.ts";
+import { type Project, projectPath } from "../../../store/project.ts";
+import { writeAsOwner } from "../../../store/root.ts";
+import { confine } from "../../../store/team-file.ts";
+import { fingerprint, oneLine } from "../../../text/plain.ts";
+import { redact } from "../../../text/redact.ts";
+import { changeInstinct } from "../instincts/decide.ts";
+import type { Instinct } from "../instincts/instinct.ts";
+import { slugOf, withCondition, withoutAside, withoutLeadIn } from "../instincts/summary.ts";
+import { teamRulesFolder } from "./files.ts";
+import { teamRules } from "./open.ts";
+import type { TeamRule } from "./schema.ts";
+
+/** Never replaces a file. Returns its path from the project's root. */
+export function writeRuleFile(project: Project, name: string, content: string): string {
+  const file = confine(project, join(teamRulesFolder(project), `${name}.yaml`));
+  if (statOf(file)) throw new UserError(`${file} exists already.`, "Edit that file to change the rule.");
+  writeAsOwner(file, () => writeFileSync(file, content, { flag: "wx" }));
+  return projectPath(project, file);
+}
+
+/** `seed` goes into the name, so that two people who share a rule on two branches never write the same file. */
+export function addTeamRule(
+  project: Project,
+  { text, priority, scope, check, seed }: Pick<TeamRule, "text" | "priority" | "scope" | "check"> & { seed: string },
+): { id: string; file: string } {
+  const wording = redact(text);
+  const id = `${slugOf(wording)}-${fingerprint(seed).slice(-4)}`;
+  const rule = { id, title: oneLine(wording, 70).replace(/\.$/, ""), priority, scope, text: wording, check };
+  return { id, file: writeRuleFile(project, id, stringify(rule, { lineWidth: 0 })) };
+}
+
+/** The user's own sentence may hold their reasons, which are not the team's business. */
+function teamWording({ observation, behavior, quote }: Instinct): string {
+  const rule = quote === behavior ? withoutAside(withoutLeadIn(behavior)) : behavior;
+  return withCondition(observation, withoutLeadIn(rule));
+}
+
+/** Writes a personal instinct as a team rule: its wording and its check, with no counters, sessions, dates or quote. Returns the file. */
+export async function shareInstinct(
+  workspace: Workspace,
+  instinct: Instinct,
+  { priority, scope = "all", text }: Partial<Pick<TeamRule, "priority" | "scope" | "text">> = {},
+): Promise<string> {
+  const { check, lesson, enforced, shared_as, status } = instinct;
+  if (status === "deprecated" || status === "pruned")
+    throw new UserError(`${instinct.id} is ${status}.`, "Restore it before sharing it.");
+  const earlier = (await teamRules(workspace)).find(({ id }) => id === shared_as);
+  if (earlier)
+    throw new UserError(`It is shared already, in ${earlier.file}.`, "Edit that file to change the team's rule.");
+  const onEdit = lesson && "edited" in lesson.trigger ? { when: { paths: lesson.trigger.edited } } : undefined;
+  const { id, file } = addTeamRule(workspace.project, {
+    text: text ?? teamWording(instinct),
+    priority: priority ?? (enforced ? "MUST" : "SHOULD"),
+    scope,
+    check: check ?? onEdit,
+    seed: instinct.id,
+  });
+  await changeInstinct(workspace, instinct, { shared_as: id }, `shared with the team as ${id}`);
+  return file;
+}

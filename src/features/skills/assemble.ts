@@ -1,0 +1,48 @@
+import type { Workspace } from "../../session/workspace.ts";
+import { attempt, audit } from "../../store/logs.ts";
+import { injectionRisk } from "../../text/injection.ts";
+import { type Catalog, findSkill } from "./catalog/catalog.ts";
+import { compose } from "./compose.ts";
+import { renderSkills, type SkillText } from "./render.ts";
+import type { Skill } from "./skill.ts";
+
+export interface Delivery {
+  tokens: number;
+  session: string;
+  /** With `host`, the host gives the skills' own text, and only what they compose is added. */
+  by: "agent" | "user" | "trigger" | "host";
+}
+
+/** The one way in which a skill's text reaches the agent: read afresh, screened, composed, cut to size and audited. */
+export async function assembleSkills(
+  { project, now, dryRun }: Workspace,
+  catalog: Catalog,
+  requested: readonly Skill[],
+  { tokens, session, by }: Delivery,
+): Promise<{ text: string; loaded: string[]; heldBack: string[] }> {
+  const { readSkillFile } = await import("./catalog/skill-file.ts");
+  const heldBack: string[] = [];
+  const screen = (skill: Skill): SkillText[] => {
+    const { description, body } = readSkillFile(skill.path);
+    const risk = injectionRisk(`${description}\n\n${body}`);
+    if (risk) heldBack.push(`The skill "${skill.name}" is held back: it ${risk}.`);
+    return risk ? [] : [{ skill: { ...skill, description }, body }];
+  };
+  const full = by === "host" ? [] : requested.flatMap(screen);
+  const parents = by === "host" ? requested : full.map(({ skill }) => skill);
+  const compositions = parents.map((parent) => compose(parent, (name) => findSkill(catalog, name)));
+  const children = new Map(compositions.flatMap((each) => each.children).map((child) => [child.name, child]));
+  for (const { name } of requested) children.delete(name);
+  const summarised = [...children.values()].flatMap(screen);
+  const warnings = compositions.flatMap((composition) => composition.warnings);
+
+  const loaded = parents.map(({ name }) => name);
+  const composed = summarised.map(({ skill }) => skill.name);
+  const done = `Loaded ${loaded.join(", ")}${composed.length ? `, composing ${composed.join(", ")}` : ""}.`;
+  const summary = [...(loaded.length ? [done] : []), ...heldBack].join(" ");
+  if (!dryRun)
+    await attempt(project, "skills", () =>
+      audit(project, now, { type: "skill", summary, session, by, loaded, composed, warnings }),
+    );
+  return { text: renderSkills({ full, summarised, warnings }, tokens), loaded, heldBack };
+}

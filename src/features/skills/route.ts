@@ -1,0 +1,105 @@
+import { ADAPTERS } from "../../hosts/events.ts";
+import type { Moment } from "../../session/context.ts";
+import { oneLine, tokensIn } from "../../text/plain.ts";
+import { canOffer, findSkill, lookUp, openCatalog } from "./catalog/catalog.ts";
+import type { FindSkill } from "./compose.ts";
+import { matchInProject } from "./matching/evidence.ts";
+import type { Match } from "./matching/match.ts";
+import { phrasesIn } from "./matching/phrases.ts";
+import { readRequest } from "./matching/request.ts";
+import { isMutedForGood, readOutcomes, standingOf } from "./outcomes.ts";
+import { type Detector, promptSignals } from "./signals/detect.ts";
+import type { AgentProfile, Skill } from "./skill.ts";
+
+/** What points at a skill when a subagent is spawned. Scores are on the matcher's scale. */
+export interface Leads {
+  task: readonly Pick<Match, "skill" | "score">[];
+  /** Matches for the agent's name and description. */
+  role: readonly Match[];
+  /** The skills that the agent's definition names. */
+  equipped: readonly string[];
+  /** An ontology server's `suggested_skills`. */
+  advised: readonly string[];
+}
+
+const WEIGHT = { role: 0.7, equipped: 1.6, advised: 2, toChild: 0.5, toParent: 0.25 };
+/** A hint costs a subagent little, so the bar is a little lower than for a suggestion. */
+const LEAST_SCORE = 0.8;
+/** The many faint matches of any long task must not add up. */
+const LEAST_LEAD = 0.4;
+const MOST_SKILLS = 4;
+const HINT_TOKENS = 300;
+
+/** Each lead scores its skill, and then a share of that score spreads one step along `compose`. */
+export function rankSkills({ task, role, equipped, advised }: Leads, find: FindSkill): Skill[] {
+  const leads = [
+    ...task,
+    ...role.map(({ skill, score }) => ({ skill, score: score * WEIGHT.role })),
+    ...equipped.map((skill) => ({ skill, score: WEIGHT.equipped })),
+    ...advised.map((skill) => ({ skill, score: WEIGHT.advised })),
+  ];
+  const add = (scores: Map<Skill, number>, skill: Skill | undefined, score: number) =>
+    skill && scores.set(skill, (scores.get(skill) ?? 0) + score);
+  const direct = new Map<Skill, number>();
+  for (const { skill, score } of leads) if (score >= LEAST_LEAD) add(direct, find(skill), score);
+  const total = new Map(direct);
+  for (const [parent, score] of direct) {
+    for (const child of parent.compose.flatMap((name) => find(name) ?? [])) {
+      add(total, child, score * WEIGHT.toChild);
+      add(total, parent, (direct.get(child) ?? 0) * WEIGHT.toParent);
+    }
+  }
+  return [...total]
+    .filter(([, score]) => score >= LEAST_SCORE)
+    .sort(([, a], [, b]) => b - a)
+    .map(([skill]) => skill);
+}
+
+/** It gives paths, because a subagent may have no tool but the one that reads files. */
+export function renderHint(skills: readonly Skill[]): string | undefined {
+  const lines = ["Ingrained: these skills may fit this task. Read the file of any that does."];
+  for (const { name, description, path } of skills.slice(0, MOST_SKILLS)) {
+    const line = `- ${name}: ${oneLine(description, 120)} (${path})`;
+    if (tokensIn([...lines, line].join("\n")) <= HINT_TOKENS) lines.push(line);
+  }
+  return lines.length > 1 ? lines.join("\n") : undefined;
+}
+
+/** On the matcher's scale: an author's own phrase, and a recognised kind of task. */
+const SCORE = { phrase: 2, intent: 1 };
+
+/** Where the host shows the task, the hint joins it at the spawn. Elsewhere it follows at the start, going by the turn's prompt. */
+export async function routeSkills(moment: Moment<"pre-tool-use" | "subagent-start">): Promise<void> {
+  const { project, event, config } = moment;
+  const showsTask = Boolean(ADAPTERS[event.host].taskField);
+  if (!config.skills.enabled || showsTask !== (event.hook === "pre-tool-use")) return;
+  const spawn = event.hook === "pre-tool-use" && event.call.kind === "spawn" ? event.call : undefined;
+  if (showsTask && !spawn?.task) return;
+  const type = (spawn ? spawn.agentType : event.agent?.type)?.replace(/^.*:/, "") ?? "";
+  const { turn, skills: session } = moment.session();
+  const catalog = await openCatalog(moment, "none");
+  const agent = lookUp<AgentProfile>(catalog, "agents", type.toLowerCase());
+  const request = readRequest(spawn?.task ?? turn.prompt);
+  const intents = promptSignals(catalog.get<Detector[]>("prompt-detectors") ?? [], request.prose);
+  const equipped = agent?.skills ?? [];
+  const ranked = rankSkills(
+    {
+      task: [
+        ...matchInProject(moment, catalog, request, session.files),
+        ...phrasesIn(catalog, request.prose).map(({ skill }) => ({ skill, score: SCORE.phrase })),
+        ...intents.map(({ skill }) => ({ skill, score: SCORE.intent })),
+      ],
+      role: matchInProject(moment, catalog, readRequest(`${type} ${agent?.description ?? ""}`), session.files),
+      equipped,
+      advised: session.advised,
+    },
+    (name) => findSkill(catalog, name),
+  );
+  const outcomes = readOutcomes(project);
+  // Claude Code itself gives an agent the skills that its definition names.
+  const isWanted = (name: string) =>
+    !isMutedForGood(standingOf(outcomes, name)) && !(showsTask && equipped.includes(name));
+  const hint = renderHint(ranked.filter(({ name }) => isWanted(name) && canOffer(findSkill(catalog, name))));
+  if (hint && showsTask) moment.reply.taskHint = hint;
+  else if (hint) moment.say({ text: hint, rank: "skill" });
+}

@@ -1,0 +1,72 @@
+import type { Config } from "../../model/config.ts";
+import { lazy } from "../../model/lazy.ts";
+import { SECOND } from "../../model/time.ts";
+import type { Moment } from "../../session/context.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { type Catalog, canOffer, findSkill } from "./catalog/catalog.ts";
+import { isMuted, readOutcomes } from "./outcomes.ts";
+import { renderSuggestion } from "./render.ts";
+import { isLive, type SkillSession } from "./session.ts";
+import type { Signal, Suggestion } from "./skill.ts";
+
+export interface Circumstances {
+  now: number;
+  settings: Config["proactive_suggestions"];
+  isMuted(signal: Signal): boolean;
+  isBundled(skill: string): boolean;
+}
+
+/** Independent evidence: the skill is wrong only if every signal is. */
+function stack(skill: string, signals: readonly Signal[]): Suggestion {
+  const doubt = signals.reduce((product, { confidence }) => product * (1 - confidence), 1);
+  const strongest = signals.toSorted((a, b) => b.confidence - a.confidence).slice(0, 2);
+  return {
+    skill,
+    confidence: Math.round((1 - doubt) * 1000) / 1000,
+    reason: strongest.map(({ reason }) => reason).join(", and "),
+    signal_types: [...new Set(signals.map(({ signal_type }) => signal_type))],
+  };
+}
+
+/** What may be suggested at a natural break, first come first. `session` is the fold of the session's events. */
+export function dueSuggestions(
+  session: SkillSession,
+  { now, settings, isMuted, isBundled }: Circumstances,
+): Suggestion[] {
+  const { suggestedAt, hadBundled } = session;
+  if (suggestedAt !== undefined && Math.abs(now - suggestedAt) < settings.debounce_seconds * SECOND) return [];
+  const signals = session.signals.filter(
+    (held) => isLive(held, now) && (!held.tally || held.tally.seen >= held.tally.needed) && !isMuted(held),
+  );
+  const signalsFor = (skill: string) => signals.filter((signal) => signal.skill === skill);
+  return [...new Set(signals.map(({ skill }) => skill))]
+    .map((skill) => stack(skill, signalsFor(skill)))
+    .filter(
+      ({ skill, confidence }) => confidence >= settings.confidence_threshold && !(hadBundled && isBundled(skill)),
+    );
+}
+
+export function suggestionsFor(
+  { project, now, config }: Workspace,
+  catalog: Catalog,
+  session: SkillSession,
+): Suggestion[] {
+  const settings = config.proactive_suggestions;
+  const outcomes = lazy(() => readOutcomes(project));
+  return dueSuggestions(session, {
+    now,
+    settings,
+    isMuted: (signal) => isMuted(outcomes(), signal, now, settings),
+    isBundled: (name) => findSkill(catalog, name)?.tier === "bundled",
+  }).filter(({ skill }) => canOffer(findSkill(catalog, skill)));
+}
+
+/** Call it at a natural break. A suggestion that the budget has no room for stays in the queue. */
+export function suggestNext(moment: Moment, catalog: Catalog): void {
+  if (moment.event.agent || moment.mode() !== "normal") return;
+  const [suggestion] = suggestionsFor(moment, catalog, moment.session().skills);
+  if (!suggestion) return;
+  const bundled = findSkill(catalog, suggestion.skill)?.tier === "bundled";
+  const entries = [{ type: "skill-suggested" as const, suggestion, bundled }];
+  moment.say({ text: renderSuggestion(suggestion), rank: "skill", entries });
+}

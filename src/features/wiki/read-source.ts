@@ -1,0 +1,145 @@
+import { join, posix } from "node:path";
+import { readCodexAgent } from "../../hosts/codex/agent-file.ts";
+import { FileProblem } from "../../model/problem.ts";
+import { readFrontmatter } from "../../store/frontmatter.ts";
+import { realPath } from "../../store/paths.ts";
+import { type Project, projectPath } from "../../store/project.ts";
+import { readTeamFile } from "../../store/team-file.ts";
+import { fingerprint } from "../../text/plain.ts";
+import { excerpt } from "../../text/redact.ts";
+import { readRuleFile } from "../rules/team/files.ts";
+import type { SourceFile } from "./find-files.ts";
+import type { Source } from "./wiki.ts";
+
+export interface Outline {
+  title?: string;
+  headings: string[];
+  opening: string;
+  /** The text without its code blocks and comments. */
+  prose: string;
+}
+
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+const HEADING = /^(#{1,6})[ \t]+(.+)/;
+const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
+const NOT_A_SENTENCE = /^(?:\s{4}|\t|[<|]|\[?!\[|\[[^\]]+\]:|[-*_ ]+$)/;
+
+function linesOutsideCode(markdown: string): string[] {
+  let fence: string | undefined;
+  return markdown.split("\n").map((line) => {
+    const mark = FENCE.exec(line)?.[1];
+    if (!fence && !mark) return line;
+    if (!fence) fence = mark;
+    else if (mark?.startsWith(fence) && line.trim() === mark) fence = undefined;
+    return "";
+  });
+}
+
+/** Links and emphasis become their words: a relative link would break on a page in another folder. */
+export function wordsOf(markdown: string): string {
+  return markdown.replace(/(`[^`]+`)|!?\[([^[\]]*)\]\([^()]*\)|\*\*/g, "$1$2").trim();
+}
+
+/** Reads by line, because a full Markdown parser takes many seconds over a thousand sources. */
+export function outlineOf(markdown: string): Outline {
+  const prose = linesOutsideCode(markdown)
+    .join("\n")
+    .replace(/^<!--[\s\S]*?(?:-->|(?![\s\S]))/gm, "");
+  const lines = prose.split("\n");
+  const headings: { depth: number; text: string }[] = [];
+  const opening: string[] = [];
+  let opened = false;
+  for (const [index, line] of lines.entries()) {
+    const [, marks, text] = HEADING.exec(line) ?? [];
+    const next = lines[index + 1] ?? "";
+    if (marks && text) headings.push({ depth: marks.length, text: text.replace(/ #+\s*$/, "") });
+    else if (line.trim() && UNDERLINE.test(next)) headings.push({ depth: next.startsWith("=") ? 1 : 2, text: line });
+    else if (!opened && line.trim() && !UNDERLINE.test(line) && (opening.length || !NOT_A_SENTENCE.test(line))) {
+      opening.push(line.replace(/^> ?/, ""));
+      continue;
+    }
+    opened = opening.length > 0;
+  }
+  const title = headings[0]?.depth === 1 ? headings.shift()?.text : undefined;
+  const top = headings.reduce((least, { depth }) => Math.min(least, depth), 6);
+  return {
+    title: title && wordsOf(title),
+    headings: headings.filter(({ depth }) => depth === top).map(({ text }) => wordsOf(text)),
+    opening: opening.join(" "),
+    prose,
+  };
+}
+
+type Definition = { data: Record<string, unknown>; body: string };
+
+const SUMMARY_CHARACTERS = 600;
+const FACTS = { priority: "Priority", scope: "Scope", check: "Check", model: "Model", tools: "Tools", paths: "Paths" };
+
+/** Frontmatter gives a list either as one or as text with commas. */
+function listOf(value: unknown): string[] {
+  const items = typeof value === "string" ? value.split(/,\s+|,$/) : [value].flat();
+  return items.flatMap((item) => (/^(?:string|number)$/.test(typeof item) && String(item).trim()) || []);
+}
+
+const textOf = (value: unknown) => listOf([value].flat()).join(", ") || undefined;
+
+function sourceOf(kind: Source["kind"], name: string, files: string[], { data, body }: Definition): Source {
+  const { title, headings, opening, prose } = outlineOf(body);
+  const description = textOf(data.description);
+  const isCalledByName = kind === "agents" || kind === "skills";
+  return {
+    kind,
+    name: name.normalize(),
+    title: isCalledByName ? name : (textOf(data.title) ?? title ?? name),
+    summary: excerpt(wordsOf(description ?? opening), SUMMARY_CHARACTERS),
+    facts: Object.entries(FACTS).flatMap(([key, label]) => {
+      const value = textOf(data[key]);
+      return value ? [[label, value] as [string, string]] : [];
+    }),
+    headings,
+    files,
+    skills: [data.compose, data.skills].flatMap(listOf).flatMap((names) => names.split(",")),
+    prose: `${description ?? ""}\n${prose}`,
+    digest: fingerprint(JSON.stringify(data) + body.trim()),
+  };
+}
+
+function readRules(project: Project, path: string): Source[] {
+  const { rules, problems } = readRuleFile(project, join(project.root, path));
+  if (problems[0]) throw new FileProblem(problems[0]);
+  return rules.map(({ id, title, priority, scope, check, text, document }) => {
+    const files = document ? [path, projectPath(project, realPath(document))] : [path];
+    const data = {
+      title: title === id ? id : `${id}: ${title}`,
+      priority,
+      scope,
+      check: JSON.stringify(check?.when),
+      all: check,
+    };
+    return sourceOf("rules", id, files, { data, body: document ? readFrontmatter(document, text).body : text });
+  });
+}
+
+/** A SKILL.md, README.md or index.md goes by its folder's name. */
+function nameFromPath({ kind, path, below }: SourceFile): string {
+  const steps = (kind === "guides" || kind === "rules" ? below : path).replace(/\.\w+$/, "").split("/");
+  if (steps.length > 1 && /^(?:skill|readme|index)$/i.test(steps.at(-1) ?? "")) steps.pop();
+  return kind === "guides" || kind === "rules" ? steps.join("-") : (steps.at(-1) ?? path);
+}
+
+function declaredName(kind: Source["kind"], { data }: Definition): string | undefined {
+  if (kind === "guides") return undefined;
+  return textOf(kind === "rules" ? data.id : data.name);
+}
+
+/** A file is one source, except for an index of rules. */
+export function readSources(project: Project, file: SourceFile): Source[] {
+  const { kind, path } = file;
+  const extension = posix.extname(path).toLowerCase();
+  if (kind === "rules" && /^\.ya?ml$/.test(extension)) return readRules(project, path);
+  const isCodexAgent = kind === "agents" && extension === ".toml";
+  // Globs come with any clone, and must not copy the likes of .env into a page.
+  const text = readTeamFile(project, join(project.root, path), { markdown: !isCodexAgent }) ?? "";
+  const definition = (isCodexAgent ? readCodexAgent : readFrontmatter)(path, text);
+  return [sourceOf(kind, declaredName(kind, definition) ?? nameFromPath(file), [path], definition)];
+}

@@ -1,7 +1,0 @@
-import { excerpt } from "../../store/redact.ts";
-import type { Moment } from "../moment.ts";
-
-export async function onSubagentStop({ event, record }: Moment<"subagent-stop">): Promise<void> {
-  const { agent, model, message } = event;
-  record({ type: "subagent-stop", agent: agent.type, id: agent.id, model, message: excerpt(message, 500) });
-}

@@ -1,0 +1,64 @@
+import type { NewEntry } from "../../model/journal.ts";
+import { audit } from "../../store/logs.ts";
+import type { Moment } from "../context.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Grant, grantApproval, type Reach } from "./approvals.ts";
+
+/** The answer must open a line, so that "don't allow 7k2f" and a pasted denial grant nothing. */
+const ANSWER =
+  /^[\s"'`]*(?:(?:ok(?:ay)?|yes|yep|sure|fine|please|go ahead)[\s,.:!"'`-]+)*(?:ingrained )?allow +((?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{4})\b(?:[ ,]+(?:for )?(?:this |the )?(session|always))?(?!.*\?)/gim;
+
+/** What the user's letting a call through means for the rules that had stopped it. */
+export function overrideEntries(rules: readonly string[], subject: string, occasion: string): NewEntry[] {
+  const instincts = rules.filter((rule) => rule.startsWith("inst-"));
+  const detail = `the user allowed \`${subject}\``;
+  return [
+    { type: "override", rules: [...rules], subject },
+    ...instincts.map((instinct): NewEntry => ({ type: "evidence", instinct, kind: "overridden", occasion, detail })),
+  ];
+}
+
+export function describeGrant({ subject, reach, findings }: Grant): string {
+  if (reach === "once") return `\`${subject}\` may run once, in the next ten minutes`;
+  const what = findings.map(({ rule, target }) => `${rule} on \`${target}\``).join("; ");
+  return `${what} is allowed ${reach === "session" ? "for this session" : "from now on"}`;
+}
+
+/** Grants a code, and returns the journal entries that go with it. */
+export function allow(
+  { project, now }: Workspace,
+  code: string,
+  reach: Reach,
+  session?: string,
+): { grant: Grant; entries: NewEntry[] } | undefined {
+  const grant = grantApproval(project, code, reach, now, session);
+  if (!grant) return undefined;
+  audit(project, now, {
+    type: "allow",
+    session: grant.session,
+    summary: describeGrant(grant),
+    code: grant.code,
+    reach,
+  });
+  const rules = grant.findings.map(({ rule }) => rule);
+  return { grant, entries: overrideEntries(rules, grant.subject, grant.occasion) };
+}
+
+export function allowFromPrompt(moment: Moment<"user-prompt-submit">): void {
+  const { event } = moment;
+  for (const [, code = "", reach = "once"] of event.typed.slice(0, 2000).matchAll(ANSWER)) {
+    const allowed = allow(moment, code, reach.toLowerCase() as Reach, event.session);
+    if (!allowed) {
+      moment.tell(
+        `Ingrained: the code ${code} is unknown, used or more than a day old. Have the agent try again for a new one.`,
+      );
+      continue;
+    }
+    moment.record(...allowed.entries);
+    moment.tell(`Ingrained: ${describeGrant(allowed.grant)}.`);
+    moment.say({
+      rank: "guard",
+      text: `Ingrained: the user approved \`${allowed.grant.subject}\`. Make the same call again, unchanged.`,
+    });
+  }
+}

@@ -1,0 +1,118 @@
+import { unlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { Finding } from "../../model/finding.ts";
+import { DAY, MINUTE } from "../../model/time.ts";
+import { createOnce, listFolder, readJson, removeFile, statOf, writePrivate } from "../../store/files.ts";
+import { prepareState } from "../../store/format.ts";
+import type { Project } from "../../store/project.ts";
+import { fingerprint } from "../../text/plain.ts";
+import { redactedJson } from "../../text/redact.ts";
+
+export const REACHES = ["once", "session", "always"] as const;
+export type Reach = (typeof REACHES)[number];
+
+/** A stopped call, kept under its code until the user answers. */
+export interface Request {
+  /** Identifies the exact call and its folder. */
+  digest: string;
+  subject: string;
+  /** `id` stands for the rule and its target. */
+  findings: { id: string; rule: string; target: string }[];
+  session: string;
+  /** The turn in which it was stopped. */
+  occasion: string;
+  at: number;
+}
+
+export interface Grant extends Request {
+  code: string;
+  reach: Reach;
+}
+
+const ONCE_FOR = 10 * MINUTE;
+const KEPT_FOR = { request: DAY, once: ONCE_FOR, session: 30 * DAY, always: Number.POSITIVE_INFINITY };
+const LETTERS = "abcdefghjkmnpqrstuvwxyz";
+const DIGITS = "23456789";
+
+const folderOf = ({ personal }: Project) => join(personal, "approvals");
+const fileOf = (project: Project, kind: keyof typeof KEPT_FOR, name: string) =>
+  join(folderOf(project), `${kind}-${name}`);
+const standingName = (reach: Reach, id: string, session: string) =>
+  reach === "always" ? id : fingerprint(id + session);
+
+export const findingId = ({ rule, target }: Finding) => fingerprint(`${rule}\0${target}`);
+
+/** Returns the code. It has digits in it, so that no word of a sentence is ever taken for one. */
+export function requestApproval(project: Project, request: Request): string {
+  prepareState(project);
+  for (;;) {
+    const code = [DIGITS, LETTERS, DIGITS, LETTERS]
+      .map((from) => from[Math.floor(Math.random() * from.length)])
+      .join("");
+    if (createOnce(fileOf(project, "request", code), redactedJson(request))) return code;
+  }
+}
+
+/** Undefined when there is no such code. Each code works once. */
+export function grantApproval(
+  project: Project,
+  code: string,
+  reach: Reach,
+  now: number,
+  session?: string,
+): Grant | undefined {
+  const file = fileOf(project, "request", code.toLowerCase());
+  const request = /^[a-z\d]{4}$/i.test(code) ? readJson<Request>(file) : undefined;
+  if (!request || Math.abs(now - request.at) > KEPT_FOR.request) return undefined;
+  const grant: Grant = { ...request, code: code.toLowerCase(), reach, session: session ?? request.session, at: now };
+  const names =
+    reach === "once" ? [request.digest] : request.findings.map(({ id }) => standingName(reach, id, grant.session));
+  for (const name of names) writePrivate(fileOf(project, reach, name), JSON.stringify(grant));
+  removeFile(file);
+  return grant;
+}
+
+/** Removing the file is the claim, so of two calls that race only one is admitted. */
+function useOnce(project: Project, digest: string, now: number): boolean {
+  const file = fileOf(project, "once", digest);
+  try {
+    const grant = readJson<Grant>(file);
+    if (grant) unlinkSync(file);
+    return grant !== undefined && now >= grant.at - MINUTE && now - grant.at <= ONCE_FOR;
+  } catch {
+    return false;
+  }
+}
+
+/** The findings that the user has not approved. */
+export function unapproved(
+  project: Project,
+  findings: readonly Finding[],
+  { digest, session, at }: Pick<Request, "digest" | "session" | "at">,
+): Finding[] {
+  const isStanding = (finding: Finding) =>
+    (["session", "always"] as const).some((reach) =>
+      statOf(fileOf(project, reach, standingName(reach, findingId(finding), session))),
+    );
+  const open = findings.filter((finding) => !isStanding(finding));
+  return open.length && useOnce(project, digest, at) ? [] : open;
+}
+
+function stored(project: Project): { file: string; kind: keyof typeof KEPT_FOR }[] {
+  return listFolder(folderOf(project)).map((name) => ({
+    file: join(folderOf(project), name),
+    kind: name.split("-")[0] as keyof typeof KEPT_FOR,
+  }));
+}
+
+export function listGrants(project: Project): (Grant & { file: string })[] {
+  return stored(project).flatMap(({ file, kind }) => {
+    const grant = kind === "request" || file.endsWith(".tmp") ? undefined : readJson<Grant>(file);
+    return grant ? { ...grant, file } : [];
+  });
+}
+
+export function expireApprovals(project: Project, now: number): void {
+  for (const { file, kind } of stored(project))
+    if (now - (statOf(file)?.mtimeMs ?? now) > KEPT_FOR[kind]) removeFile(file);
+}

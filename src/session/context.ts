@@ -1,0 +1,76 @@
+import { ADAPTERS } from "../hosts/events.ts";
+import type { Mode } from "../model/config.ts";
+import type { EventOf, Hook, Reply } from "../model/event.ts";
+import type { Entry, NewEntry } from "../model/journal.ts";
+import { lazy } from "../model/lazy.ts";
+import { appendJournal, sessionKey } from "../store/journal.ts";
+import type { Remark } from "./budget.ts";
+import { loadSession, type SessionState, track } from "./state.ts";
+import { modeOf, type Workspace } from "./workspace.ts";
+
+/** One event being handled: what the engines' wiring reads from, and where it leaves what it has to say. */
+export interface Moment<H extends Hook = Hook> extends Workspace {
+  event: EventOf<H>;
+  reply: Reply;
+  remarks: Remark[];
+  isHeadless(): boolean;
+  mode(): Mode;
+  /** Includes what this moment has recorded. */
+  session(): SessionState;
+  /** Queues journal entries, which are written together when the hook ends or saves. */
+  record(...entries: NewEntry[]): void;
+  /** Writes the queued entries. */
+  flush(): void;
+  /** Offers text for the agent to the context budget. */
+  say(remark: Remark): void;
+  /** Adds a line for the user. */
+  tell(notice: string): void;
+}
+
+export function createMoment<H extends Hook>(workspace: Workspace, event: EventOf<H>): Moment<H> {
+  const queued: Entry[] = [];
+  const reply: Reply = {};
+  const remarks: Remark[] = [];
+  let state: SessionState | undefined;
+  const isHeadless = lazy(() => ADAPTERS[event.host].isHeadless(event, workspace.env));
+
+  function session(): SessionState {
+    if (state) return state;
+    state = loadSession(workspace, event.session);
+    for (const entry of queued) track(state, entry);
+    return state;
+  }
+
+  return {
+    ...workspace,
+    event,
+    reply,
+    remarks,
+    isHeadless,
+    mode: lazy(() => modeOf(workspace, isHeadless)),
+    session,
+    record(...entries) {
+      for (const fields of entries) {
+        const entry = { ...fields, at: workspace.now };
+        queued.push(entry);
+        if (state) track(state, entry);
+      }
+    },
+    flush() {
+      if (queued.length && !workspace.dryRun) appendJournal(workspace.project, event.session, queued.splice(0));
+    },
+    say(remark) {
+      // Each subagent has a context of its own.
+      const key = remark.key && event.agent ? `${remark.key}@${event.agent.id}` : remark.key;
+      if (!key || !session().said.includes(key)) remarks.push({ ...remark, key });
+    },
+    tell(notice) {
+      reply.notice = reply.notice ? `${reply.notice}\n${notice}` : notice;
+    },
+  };
+}
+
+/** Names the current turn. An instinct is applied at most once in each. */
+export function occasionOf({ event, session }: Moment): string {
+  return `${sessionKey(event.session)}:${session().turn.number}`;
+}

@@ -1,0 +1,132 @@
+import { type SkillSession, startSkillSession, trackSkills } from "../features/skills/session.ts";
+import type { Entry, ResultEntry } from "../model/journal.ts";
+import { readJson, writePrivate } from "../store/files.ts";
+import { readJournal, sessionFile } from "../store/journal.ts";
+import { VERSION } from "../store/runtime.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** What hooks need to know of the session so far. Every list is capped, so reading it costs the same in any session. */
+export interface SessionState {
+  turn: { number: number; startedAt: number; steps: number; prompt: string; edited: string[] };
+  /** Keys of the remarks that are in the agent's context. */
+  said: string[];
+  /** Keys that were said at any time in the session, compacted away or not. */
+  everSaid: string[];
+  hasEdited: boolean;
+  /** By call digest: failures in a row with no edit between them. */
+  failures: Record<string, number>;
+  /** Commands that passed since the last edit. */
+  passed: Pick<ResultEntry, "command" | "run">[];
+  /** Calls that the user was asked about, and by which rules. */
+  asked: { id: string; rules: string[]; subject: string }[];
+  /** Instincts that the user has set aside. */
+  muted: string[];
+  skills: SkillSession;
+}
+
+const SNAPSHOT_AFTER_BYTES = 8 * 1024;
+
+function keepLast<T>(list: readonly T[], added: readonly T[], most: number): T[] {
+  return [...list.filter((item) => !added.includes(item)), ...added].slice(-most);
+}
+
+export function startSession(): SessionState {
+  const turn = { number: 0, startedAt: 0, steps: 0, prompt: "", edited: [] };
+  return {
+    turn,
+    said: [],
+    everSaid: [],
+    hasEdited: false,
+    failures: {},
+    passed: [],
+    asked: [],
+    muted: [],
+    skills: startSkillSession(),
+  };
+}
+
+function trackResult(state: SessionState, { outcome, edited, rewrites, digest, command, run }: ResultEntry): void {
+  state.turn.steps++;
+  if (outcome !== "cancelled" && (edited?.length || rewrites)) {
+    if (outcome !== "failure") state.failures = {};
+    state.passed = [];
+    state.hasEdited ||= Boolean(edited?.length);
+    state.turn.edited = keepLast(state.turn.edited, edited ?? [], 100);
+  }
+  if (digest && outcome === "failure") {
+    state.failures = Object.fromEntries([
+      ...Object.entries(state.failures).slice(-20),
+      [digest, (state.failures[digest] ?? 0) + 1],
+    ]);
+  }
+  if (digest && outcome === "success") delete state.failures[digest];
+  if (!command || (outcome !== "success" && outcome !== "failure")) return;
+  const others = state.passed.filter(
+    (earlier) => earlier.command !== command && (outcome === "success" || !run || earlier.run !== run),
+  );
+  // Test, build and lint runs are what rules ask for, so other commands must not crowd them out.
+  const kept = others.filter((earlier, index) => index >= others.length - (earlier.run ? 40 : 15));
+  state.passed = outcome === "success" && (run || command.length < 200) ? [...kept, { command, run }] : kept;
+}
+
+export function track(state: SessionState, entry: Entry): void {
+  switch (entry.type) {
+    case "cost":
+      return;
+    case "prompt":
+      state.turn = {
+        number: state.turn.number + 1,
+        startedAt: entry.at,
+        steps: 0,
+        prompt: entry.text.slice(0, 500),
+        edited: [],
+      };
+      break;
+    case "result":
+      trackResult(state, entry);
+      break;
+    case "verdict":
+      if (entry.verdict === "ask")
+        state.asked = keepLast(state.asked, [{ id: entry.id, rules: entry.rules, subject: entry.subject }], 10);
+      break;
+    case "instinct-mute":
+      state.muted = keepLast(state.muted, [entry.instinct], 100);
+      break;
+    case "said":
+      state.said = keepLast(state.said, entry.keys, 200);
+      state.everSaid = keepLast(state.everSaid, entry.keys, 200);
+      break;
+    case "start":
+      if (entry.source !== "resume") state.said = [];
+      break;
+  }
+  trackSkills(state.skills, entry);
+}
+
+interface Snapshot {
+  version: string;
+  offset: number;
+  state: SessionState;
+}
+
+/** A snapshot plus the journal's tail. Any snapshot is right for its offset, so hooks that overlap may each write one. */
+export function loadSession({ project, dryRun, newerFormat }: Workspace, session: string): SessionState {
+  if (newerFormat) return startSession();
+  const file = sessionFile(project, session, "state");
+  let snapshot: Snapshot = { version: VERSION, offset: 0, state: startSession() };
+  try {
+    const stored = readJson<Snapshot>(file);
+    if (stored?.version === VERSION) snapshot = stored;
+  } catch {
+    // It is rebuilt from the journal.
+  }
+  try {
+    const { records, end } = readJournal(project, session, snapshot.offset);
+    for (const entry of records) track(snapshot.state, entry);
+    if (!dryRun && end - snapshot.offset > SNAPSHOT_AFTER_BYTES)
+      writePrivate(file, JSON.stringify({ ...snapshot, offset: end }));
+  } catch {
+    // The guard must work without a session's history.
+  }
+  return snapshot.state;
+}
