@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { OCCASION_VARIABLE } from "../../src/features/checkpoints/hooks/turn.ts";
-import type { Occasion } from "../../src/features/checkpoints/state.ts";
+import { CAUSE_VARIABLE } from "../../src/features/checkpoints/hooks/turn.ts";
+import type { Cause } from "../../src/features/checkpoints/state.ts";
 import { takeCheckpoint } from "../../src/features/checkpoints/take.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
 import { MINUTE, SECOND } from "../../src/model/time.ts";
@@ -12,7 +12,7 @@ const ROUNDS = 15;
 /** What the hook before a destructive command allows. */
 const HOOK_MS = 1500;
 
-const AT_STOP = JSON.stringify({ trigger: "stop", subject: "", paths: [] } satisfies Occasion);
+const AT_STOP = JSON.stringify({ trigger: "stop", subject: "", paths: [] } satisfies Cause);
 
 const pathOf = (n: number) => `packages/p${Math.floor(n / 1000)}/m${Math.floor(n / 25) % 40}/file${n}.ts`;
 const textOf = (n: number, edit = "") => `export const value${n} = "${edit}";\n`.repeat(40);
@@ -40,9 +40,9 @@ async function measure(size: number): Promise<void> {
     const project = locateProject(sandbox.root, sandbox.env);
     const changed = Array.from({ length: CHANGED }, (_, n) => n * Math.floor(size / CHANGED));
     const edit = (text: string) => sandbox.write(Object.fromEntries(changed.map((n) => [pathOf(n), textOf(n, text)])));
-    async function take(trigger: Occasion["trigger"], withinMs: number): Promise<void> {
-      const occasion = { trigger, subject: "", paths: trigger === "command" ? changed.map(pathOf) : [] };
-      const { partial, counts } = await takeCheckpoint(project, DEFAULT_CONFIG.checkpoints, occasion, withinMs);
+    async function take(trigger: Cause["trigger"], withinMs: number): Promise<void> {
+      const cause = { trigger, subject: "", paths: trigger === "command" ? changed.map(pathOf) : [] };
+      const { partial, counts } = await takeCheckpoint(project, DEFAULT_CONFIG.checkpoints, cause, withinMs);
       if (partial || counts.files !== CHANGED)
         throw new Error(`The checkpoint holds ${counts.files} files; partial: ${partial}.`);
     }
@@ -62,9 +62,7 @@ async function measure(size: number): Promise<void> {
       times.changed.push(await timed(() => take("command", HOOK_MS)));
       times.same.push(await timed(() => take("command", HOOK_MS)));
       edit(`round ${round}, again`);
-      times.process.push(
-        await timed(() => sandbox.run("background.cjs", [], { env: { [OCCASION_VARIABLE]: AT_STOP } })),
-      );
+      times.process.push(await timed(() => sandbox.run("background.cjs", [], { env: { [CAUSE_VARIABLE]: AT_STOP } })));
       times.status.push(await timed(() => sandbox.git("status", "--porcelain")));
     }
     for (let round = 0; round < 5; round++) {

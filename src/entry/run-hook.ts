@@ -8,7 +8,7 @@ import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
 import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
-import { createMoment, type Moment } from "../session/context.ts";
+import { createContext, type HookContext } from "../session/context.ts";
 import { openWorkspace } from "../session/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
@@ -36,7 +36,7 @@ function parsePayload(text: string): Fields | undefined {
 }
 
 /** False when another install of Ingrained has already taken this event. */
-async function isFirstToSee({ project, event, dryRun, now }: Moment, text: string): Promise<boolean> {
+async function isFirstToSee({ project, event, dryRun, now }: HookContext, text: string): Promise<boolean> {
   if (dryRun) return true;
   const identity = fingerprint(event.hook + ("id" in event && event.id ? event.id : text.slice(0, 4096)));
   const install = fingerprint(RUNTIME_ROOT + option("--via"));
@@ -62,16 +62,16 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   if (!event) return;
   const project = projectOf(event, env);
   if (process.argv.includes("--if-enabled") && !isEnabled(project)) return;
-  const moment = createMoment(await openWorkspace(project, env), event as EventOf<H>);
-  if (!(await isFirstToSee(moment, text))) return;
+  const context = createContext(await openWorkspace(project, env), event as EventOf<H>);
+  if (!(await isFirstToSee(context, text))) return;
 
   if (env.INGRAINED_FOUND_NODE) await attempt(project, "install", () => recordNode(project));
-  if (host === "codex" && option("--via")) await attempt(project, "notice", () => tellOfSkippedHooks(moment));
+  if (host === "codex" && option("--via")) await attempt(project, "notice", () => tellOfSkippedHooks(context));
   const drift = driftIn(hook, payload);
   if (drift.length) logError(project, "payload", `${host} ${hook}: no text in ${drift.join(", ")}`);
-  const json = renderReply(host, hook, await handle(moment, handler), payload);
+  const json = renderReply(host, hook, await handle(context, handler), payload);
   const shell = option("--shell");
-  const { output, reason } = shell ? await answerThrough(shell, moment, json) : { output: json };
+  const { output, reason } = shell ? await answerThrough(shell, context, json) : { output: json };
   writeStdout(output);
   if (reason) {
     writeSync(2, `${reason}\n`);

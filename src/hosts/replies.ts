@@ -11,11 +11,11 @@ const TAKES_CONTEXT: Hook[] = [
   "subagent-start",
 ];
 
-function decision(host: Host, { refusal, stamp, taskHint }: Reply, input: Fields): Fields {
+function decision(host: Host, { refusal, addedInput, taskHint }: Reply, input: Fields): Fields {
   const { asks, taskField } = ADAPTERS[host];
   // Codex runs the tool when it is given `ask`, or a denial without a reason.
   if (refusal) return { permissionDecision: asks ? refusal.verdict : "deny", permissionDecisionReason: refusal.reason };
-  if (stamp) return { permissionDecision: "allow", updatedInput: { ...input, ...stamp } };
+  if (addedInput) return { permissionDecision: "allow", updatedInput: { ...input, ...addedInput } };
   if (taskHint && taskField) return { updatedInput: { ...input, [taskField]: `${input[taskField]}\n\n${taskHint}` } };
   return {};
 }

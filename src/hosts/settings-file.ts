@@ -24,13 +24,13 @@ export function parseJsonSettings(file: string, text: string, { lenient = false 
       file,
       line: text.slice(0, fault.offset).split("\n").length,
       message: faultIn(text, true)
-        ? `is not valid JSON (${cause.toLowerCase()}); mend it first`
+        ? `is not valid JSON (${cause.toLowerCase()}); fix it first`
         : "has a comment or a trailing comma, so the host ignores the whole file; take it out first",
     });
   }
   const settings: unknown = parse(text);
   if (settings === undefined || isObject(settings)) return settings ?? {};
-  throw new FileProblem({ file, line: 1, message: "must hold a JSON object; mend it first" });
+  throw new FileProblem({ file, line: 1, message: "must hold a JSON object; fix it first" });
 }
 
 export function parseTomlSettings(file: string, text: string): Fields {
@@ -39,7 +39,7 @@ export function parseTomlSettings(file: string, text: string): Fields {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
-    throw new FileProblem({ file, line: error.line, message: `is not valid TOML (${cause}); mend it first` });
+    throw new FileProblem({ file, line: error.line, message: `is not valid TOML (${cause}); fix it first` });
   }
 }
 

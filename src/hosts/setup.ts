@@ -33,7 +33,7 @@ export interface Trust {
 /** A reason why the host would not run our hooks. */
 export interface Obstacle {
   message: string;
-  mend: string;
+  fix: string;
   /** Set when all that is missing is the user's trust. */
   untrusted?: boolean;
 }
@@ -51,7 +51,7 @@ export function settingsReader(obstacles: Obstacle[]): (file: string) => Fields 
       return readSettings(file);
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
-      obstacles.push({ message: error.message, mend: "Mend that file. Until then nothing in it takes effect." });
+      obstacles.push({ message: error.message, fix: "Fix that file. Until then nothing in it takes effect." });
       return {};
     }
   });

@@ -59,7 +59,7 @@ type CoreEntry =
     }
   | ResultEntry
   | { type: "verdict"; id: string; verdict: Verdict; rules: string[]; subject: string }
-  /** Remarks, by key, that the agent has been given. */
+  /** Messages, by key, that the agent has been given. */
   | { type: "said"; keys: string[] }
   | { type: "stop"; message: string }
   | { type: "compact" }

@@ -9,11 +9,11 @@ export function describeProblem({ file, line, message }: Problem): string {
   return `${file}${line ? `:${line}` : ""}: ${message}`;
 }
 
-/** A failure that the user can mend. It is shown without a stack trace. */
+/** A failure that the user can fix. It is shown without a stack trace. */
 export class UserError extends Error {
   constructor(
     message: string,
-    readonly mend?: string,
+    readonly fix?: string,
   ) {
     super(message);
   }

@@ -7,18 +7,18 @@ import type { Notice } from "./workspace.ts";
 const RANKS = ["guard", "rule", "advice", "request", "handoff", "hint", "skill", "memory", "note"] as const;
 
 /** Something that an engine would like the agent to know. */
-export interface Remark {
+export interface AgentMessage {
   text: string;
   rank: (typeof RANKS)[number];
-  /** It comes with the repository. Within a rank, such remarks and the others share the room evenly. */
+  /** It comes with the repository. Within a rank, such messages and the others share the room evenly. */
   fromTeam?: boolean;
-  /** Remarks with the same heading are listed under it. */
+  /** Messages with the same heading are listed under it. */
   heading?: string;
-  /** A remark with a key is not repeated while it is in the agent's context. */
+  /** A message with a key is not repeated while it is in the agent's context. */
   key?: string;
   /** A loaded skill has its own budget: it is held only to the hosts' cap. */
   ownBudget?: boolean;
-  /** Recorded only if the remark is really given. */
+  /** Recorded only if the message is really given. */
   entries?: NewEntry[];
 }
 
@@ -30,33 +30,33 @@ const CLOSING_TOKENS = 65;
 export const HOST_CAP_CHARACTERS = 9800;
 const MORE = "More is stored: search it with Ingrained's `recall` tool, or `ingrained recall <words>`.";
 
-function render(remarks: readonly Remark[]): string {
-  const blocks = new Map<string | Remark, string>();
-  for (const remark of remarks) {
-    const { heading, text } = remark;
-    blocks.set(heading ?? remark, heading ? `${blocks.get(heading) ?? heading}\n${text}` : text);
+function render(messages: readonly AgentMessage[]): string {
+  const blocks = new Map<string | AgentMessage, string>();
+  for (const message of messages) {
+    const { heading, text } = message;
+    blocks.set(heading ?? message, heading ? `${blocks.get(heading) ?? heading}\n${text}` : text);
   }
   return [...blocks.values()].join("\n\n");
 }
 
-const rankOf = ({ rank }: Remark) => RANKS.indexOf(rank);
+const rankOf = ({ rank }: AgentMessage) => RANKS.indexOf(rank);
 
 /** By rank, and within one the team's and the user's in turns, by the room that each has had. */
-function inTurns(remarks: readonly Remark[]): Remark[] {
+function inTurns(messages: readonly AgentMessage[]): AgentMessage[] {
   const had = new Map<string, number>();
-  return remarks
-    .map((remark) => {
-      const side = remark.rank + Boolean(remark.fromTeam);
+  return messages
+    .map((message) => {
+      const side = message.rank + Boolean(message.fromTeam);
       const before = had.get(side) ?? 0;
-      had.set(side, before + tokensIn(remark.text));
-      return { remark, turn: before + (remark.fromTeam ? 0.5 : 0) };
+      had.set(side, before + tokensIn(message.text));
+      return { message, turn: before + (message.fromTeam ? 0.5 : 0) };
     })
-    .sort((a, b) => rankOf(a.remark) - rankOf(b.remark) || a.turn - b.turn)
-    .map(({ remark }) => remark);
+    .sort((a, b) => rankOf(a.message) - rankOf(b.message) || a.turn - b.turn)
+    .map(({ message }) => message);
 }
 
 /** Says to the agent and to the user that rules were left out of a briefing. */
-function rulesLeftOut(left: readonly Remark[]): { line: string; notice: Notice } | undefined {
+function rulesLeftOut(left: readonly AgentMessage[]): { line: string; notice: Notice } | undefined {
   const team = left.filter(({ fromTeam }) => fromTeam).length;
   const own = left.length - team;
   const counts = (whose: string) =>
@@ -74,36 +74,36 @@ function rulesLeftOut(left: readonly Remark[]): { line: string; notice: Notice }
 /** Ranks, dedupes and caps everything that one hook would say. */
 export function spendBudget(
   hook: Hook,
-  remarks: readonly Remark[],
-): { context: string; given: Remark[]; notice?: Notice } {
+  messages: readonly AgentMessage[],
+): { context: string; given: AgentMessage[]; notice?: Notice } {
   const atStart = hook === "session-start" || hook === "subagent-start";
   let tokens = atStart ? START_TOKENS - CLOSING_TOKENS : TURN_TOKENS;
   let characters = HOST_CAP_CHARACTERS - (atStart ? 4 * CLOSING_TOKENS : MORE.length);
   // The repository's rules outrank the user's memory and handoff, but must not take all their room.
-  const own = remarks.filter(({ fromTeam, rank }) => atStart && !fromTeam && rank !== "note");
+  const own = messages.filter(({ fromTeam, rank }) => atStart && !fromTeam && rank !== "note");
   const wanted = own.reduce((sum, { heading = "", text }) => sum + tokensIn(`${heading}\n${text}\n\n`), 0);
   let teamTokens = tokens - Math.min(wanted, tokens / 4);
-  const fitting = new Set<Remark>();
-  const left: Remark[] = [];
+  const fitting = new Set<AgentMessage>();
+  const left: AgentMessage[] = [];
   const seen = new Set<string>();
-  for (const remark of inTurns(remarks)) {
-    const { text, heading, ownBudget, fromTeam } = remark;
+  for (const message of inTurns(messages)) {
+    const { text, heading, ownBudget, fromTeam } = message;
     if (seen.has(text)) continue;
     const whole = heading && !seen.has(heading) ? `${heading}\n${text}\n\n` : `${text}\n`;
     const cost = ownBudget ? 0 : tokensIn(whole);
     if (cost > tokens || (fromTeam && cost > teamTokens) || whole.length > characters) {
-      left.push(remark);
+      left.push(message);
       continue;
     }
     tokens -= cost;
     if (fromTeam) teamTokens -= cost;
     characters -= whole.length;
     seen.add(text).add(heading ?? text);
-    fitting.add(remark);
+    fitting.add(message);
   }
-  const given = [...new Set(remarks)].filter((remark) => fitting.has(remark)).sort((a, b) => rankOf(a) - rankOf(b));
+  const given = [...new Set(messages)].filter((message) => fitting.has(message)).sort((a, b) => rankOf(a) - rankOf(b));
   if (!atStart || !left.length) return { context: render(given), given };
   const rules = rulesLeftOut(left.filter(({ rank }) => rank === "rule" || rank === "advice"));
-  const closing: Remark = { text: rules ? `${rules.line}\n${MORE}` : MORE, rank: "note" };
+  const closing: AgentMessage = { text: rules ? `${rules.line}\n${MORE}` : MORE, rank: "note" };
   return { context: render([...given, closing]), given, notice: rules?.notice };
 }

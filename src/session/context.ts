@@ -4,15 +4,15 @@ import type { EventOf, Hook, Reply } from "../model/event.ts";
 import type { Entry, NewEntry } from "../model/journal.ts";
 import { lazy } from "../model/lazy.ts";
 import { appendJournal, sessionKey } from "../store/journal.ts";
-import type { Remark } from "./budget.ts";
+import type { AgentMessage } from "./budget.ts";
 import { loadSession, type SessionState, track } from "./state.ts";
 import { modeOf, type Workspace } from "./workspace.ts";
 
 /** One event being handled: what the engines' wiring reads from, and where it leaves what it has to say. */
-export interface Moment<H extends Hook = Hook> extends Workspace {
+export interface HookContext<H extends Hook = Hook> extends Workspace {
   event: EventOf<H>;
   reply: Reply;
-  remarks: Remark[];
+  messages: AgentMessage[];
   isHeadless(): boolean;
   mode(): Mode;
   /** Includes what this moment has recorded. */
@@ -22,15 +22,15 @@ export interface Moment<H extends Hook = Hook> extends Workspace {
   /** Writes the queued entries. */
   flush(): void;
   /** Offers text for the agent to the context budget. */
-  say(remark: Remark): void;
+  say(message: AgentMessage): void;
   /** Adds a line for the user. */
   tell(notice: string): void;
 }
 
-export function createMoment<H extends Hook>(workspace: Workspace, event: EventOf<H>): Moment<H> {
+export function createContext<H extends Hook>(workspace: Workspace, event: EventOf<H>): HookContext<H> {
   const queued: Entry[] = [];
   const reply: Reply = {};
-  const remarks: Remark[] = [];
+  const messages: AgentMessage[] = [];
   let state: SessionState | undefined;
   const isHeadless = lazy(() => ADAPTERS[event.host].isHeadless(event, workspace.env));
 
@@ -45,7 +45,7 @@ export function createMoment<H extends Hook>(workspace: Workspace, event: EventO
     ...workspace,
     event,
     reply,
-    remarks,
+    messages,
     isHeadless,
     mode: lazy(() => modeOf(workspace, isHeadless)),
     session,
@@ -59,10 +59,10 @@ export function createMoment<H extends Hook>(workspace: Workspace, event: EventO
     flush() {
       if (queued.length && !workspace.dryRun) appendJournal(workspace.project, event.session, queued.splice(0));
     },
-    say(remark) {
+    say(message) {
       // Each subagent has a context of its own.
-      const key = remark.key && event.agent ? `${remark.key}@${event.agent.id}` : remark.key;
-      if (!key || !session().said.includes(key)) remarks.push({ ...remark, key });
+      const key = message.key && event.agent ? `${message.key}@${event.agent.id}` : message.key;
+      if (!key || !session().said.includes(key)) messages.push({ ...message, key });
     },
     tell(notice) {
       reply.notice = reply.notice ? `${reply.notice}\n${notice}` : notice;
@@ -71,6 +71,6 @@ export function createMoment<H extends Hook>(workspace: Workspace, event: EventO
 }
 
 /** Names the current turn. An instinct is applied at most once in each. */
-export function occasionOf({ event, session }: Moment): string {
+export function turnKey({ event, session }: HookContext): string {
   return `${sessionKey(event.session)}:${session().turn.number}`;
 }

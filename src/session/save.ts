@@ -11,7 +11,7 @@ import { unlessBusy, withLock } from "../store/lock.ts";
 import { attempt, logError } from "../store/logs.ts";
 import type { Project } from "../store/project.ts";
 import { commitFiles, type Draft, finishCommit, setAsideDamaged } from "../store/transaction.ts";
-import type { Moment } from "./context.ts";
+import type { HookContext } from "./context.ts";
 import { markSaved, openJournal, takeUnsaved } from "./unsaved.ts";
 import { foldUsage } from "./usage.ts";
 import type { Workspace } from "./workspace.ts";
@@ -118,10 +118,10 @@ export function trySave(workspace: Workspace, waitMs = SECOND): Promise<Map<Stor
   return attempt(workspace.project, "save", () => unlessBusy(save(workspace, waitMs)));
 }
 
-export function saveMoment(moment: Moment, waitMs?: number): Promise<Map<Store, unknown> | undefined> {
-  return attempt(moment.project, "save", () => {
-    moment.flush();
-    return trySave(moment, waitMs);
+export function saveInHook(context: HookContext, waitMs?: number): Promise<Map<Store, unknown> | undefined> {
+  return attempt(context.project, "save", () => {
+    context.flush();
+    return trySave(context, waitMs);
   });
 }
 

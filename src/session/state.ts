@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 /** What hooks need to know of the session so far. Every list is capped, so reading it costs the same in any session. */
 export interface SessionState {
   turn: { number: number; startedAt: number; steps: number; prompt: string; edited: string[] };
-  /** Keys of the remarks that are in the agent's context. */
+  /** Keys of the messages that are in the agent's context. */
   said: string[];
   /** Keys that were said at any time in the session, compacted away or not. */
   everSaid: string[];

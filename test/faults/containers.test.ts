@@ -80,7 +80,7 @@ test("tidying in a container leaves the drafts and marks of work outside it, unt
   const [now, old] = [newOwner(), newOwner().replace(/\d+$/, String(Date.now() - DAY))];
   const filesOf = (owner: string) => [`usage.json.${owner}.tmp`, `checkpoints/writers/${owner}`];
   for (const file of [now, old].flatMap(filesOf)) app.write({ [join(app.personal, file)]: "" });
-  inContainer(app).run("background.cjs", [], { env: { INGRAINED_OCCASION: "null" } });
+  inContainer(app).run("background.cjs", [], { env: { INGRAINED_CAUSE: "null" } });
   expect(namesIn(app.personal)).toEqual(expect.arrayContaining(filesOf(now)));
   expect(namesIn(app.personal)).not.toContain(filesOf(old)[0]);
 });

@@ -21,7 +21,7 @@ function useEverything(app: Sandbox) {
   session.attempt("git clean -fdx; docker compose down -v");
   app.cli("remember", "--scope", "project", "Money is stored in cents");
   app.cli("memory", "forget", FACT, "--yes");
-  const env = { INGRAINED_OCCASION: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
+  const env = { INGRAINED_CAUSE: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
   shiftedBy(app, 2 * DAY).run("background.cjs", [], { env });
 }
 

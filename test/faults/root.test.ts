@@ -42,7 +42,7 @@ test.each([true, false])("all that root writes stays the owner's, in git: %s", (
   session.stop();
   root.write({ "~/.ingrained/config.yaml": "", "notes.md": "Notes\n" });
   session.attempt("rm notes.md");
-  const env = { INGRAINED_OCCASION: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
+  const env = { INGRAINED_CAUSE: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
   root.run("background.cjs", [], { env });
   session.attempt("ls");
 

@@ -159,7 +159,8 @@ describe.each(HOSTS)("%s", (host) => {
   });
 
   test("a refusal denies, and asks only where the host would put the question", () => {
-    const refused = (verdict) => rendered("pre-tool-use", { refusal: { verdict, reason: "why" }, stamp: { a: 1 } });
+    const refused = (verdict) =>
+      rendered("pre-tool-use", { refusal: { verdict, reason: "why" }, addedInput: { a: 1 } });
     const decided = (verdict) =>
       specific("PreToolUse", `"permissionDecision":"${verdict}","permissionDecisionReason":"why"`);
     expect(refused("deny")).toBe(decided("deny"));
@@ -184,7 +185,7 @@ describe.each(HOSTS)("%s", (host) => {
   });
 
   test("a stamp keeps the call's own input", () => {
-    expect(rendered("pre-tool-use", { stamp: { session: "s" } }, payloadOf(host, "pre-tool-use.mcp"))).toBe(
+    expect(rendered("pre-tool-use", { addedInput: { session: "s" } }, payloadOf(host, "pre-tool-use.mcp"))).toBe(
       specific("PreToolUse", '"permissionDecision":"allow","updatedInput":{"text":"hi","session":"s"}'),
     );
   });

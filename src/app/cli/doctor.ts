@@ -19,10 +19,10 @@ const TITLES = new Map<string, string>([
 
 function render(checks: Check[], home: string): string {
   const shown = (text: string) => plain(text).replaceAll(` ${home}/`, " ~/");
-  const lines = checks.flatMap(({ area, status, message, mend }, index) => [
+  const lines = checks.flatMap(({ area, status, message, fix }, index) => [
     ...(area === checks[index - 1]?.area ? [] : [colors.bold(TITLES.get(area))]),
     `  ${LABELS[status]}  ${shown(` ${message}`).trim()}`,
-    ...(mend ? [`           ${shown(mend)}`] : []),
+    ...(fix ? [`           ${shown(fix)}`] : []),
   ]);
   const problems = checks.filter(({ status }) => status === "problem").length;
   return [...lines, "", problems ? `${plural(problems, "problem")}.` : "No problems."].join("\n");
@@ -34,6 +34,7 @@ export async function runDoctor(flags: { json?: boolean }): Promise<void> {
   const { received, results } = await examineProject(workspace);
   const checks = [...examineInstall(workspace, received), ...inArea("project", results)];
   const healthy = checks.every(({ status }) => status !== "problem");
-  show({ version: VERSION, healthy, checks, received }, flags, () => render(checks, project.home));
+  const json = checks.map(({ fix, ...check }) => ({ ...check, mend: fix }));
+  show({ version: VERSION, healthy, checks: json, received }, flags, () => render(checks, project.home));
   process.exitCode = healthy ? EXIT.ok : EXIT.failed;
 }

@@ -135,7 +135,7 @@ export async function runCli(argv: string[]): Promise<void> {
       return;
     }
     warn(`ingrained: ${messageOf(error)}`);
-    warn(error instanceof UserError ? (error.mend ?? "") : "`ingrained doctor` may show the cause.");
+    warn(error instanceof UserError ? (error.fix ?? "") : "`ingrained doctor` may show the cause.");
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

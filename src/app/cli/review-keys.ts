@@ -61,7 +61,7 @@ async function carryOut(workspace: Workspace, item: Item, decision: Decision, ke
     print(colors.green(wrapped(await decide(workspace, item, decision, text), "  ")));
     return true;
   } catch (error) {
-    print(colors.red(wrapped(`${messageOf(error)} ${(error instanceof UserError && error.mend) || ""}`, "  ")));
+    print(colors.red(wrapped(`${messageOf(error)} ${(error instanceof UserError && error.fix) || ""}`, "  ")));
     return false;
   }
 }

@@ -95,7 +95,7 @@ function render(status: Status): string {
   return [
     colors.bold(oneLine(plain(`Ingrained in ${status.project}`), WIDTH)),
     ...rows,
-    ...(problems.length ? ["", ...problems, "`ingrained doctor` says how to mend that."] : []),
+    ...(problems.length ? ["", ...problems, "`ingrained doctor` says how to fix that."] : []),
   ].join("\n");
 }
 

@@ -6,18 +6,18 @@ export interface Check {
   name: string;
   status: "ok" | "note" | "problem";
   message: string;
-  mend?: string;
+  fix?: string;
 }
 
 export type Result = Omit<Check, "area">;
 
 export const ok = (name: string, message: string): Result => ({ name, status: "ok", message });
-export const note = (name: string, message: string, mend?: string): Result => ({ name, status: "note", message, mend });
-export const problem = (name: string, message: string, mend: string): Result => ({
+export const note = (name: string, message: string, fix?: string): Result => ({ name, status: "note", message, fix });
+export const problem = (name: string, message: string, fix: string): Result => ({
   name,
   status: "problem",
   message,
-  mend,
+  fix,
 });
 
 export const RUN_INIT = "Run `ingrained init`.";

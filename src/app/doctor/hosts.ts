@@ -85,7 +85,7 @@ function checkServer(project: Project, env: Environment, host: Host, sources: Ho
     if (entry) return ok("server", `MCP server in ${entry.file}`);
   } catch (error) {
     if (!(error instanceof FileProblem)) throw error;
-    return problem("server", error.message, "Mend that file, then run `ingrained init`.");
+    return problem("server", error.message, "Fix that file, then run `ingrained init`.");
   }
   return sources.some(({ plugin }) => plugin)
     ? ok("server", "MCP server from the plugin")
@@ -109,11 +109,11 @@ function checkReceipts(host: Host, received: Partial<Record<Hook, number>>, now:
 }
 
 /** Codex's trust in a plugin also covers all its files, by a hash that only Codex can work out. */
-function checkPluginUpdates(sources: HookSource[], received: Partial<Record<Hook, number>>, mend?: string): Result[] {
+function checkPluginUpdates(sources: HookSource[], received: Partial<Record<Hook, number>>, fix?: string): Result[] {
   const last = Math.max(...Object.values(received));
   const isNewer = ({ plugin, file }: HookSource) => plugin && last > 0 && (statOf(file)?.ctimeMs ?? 0) > last;
-  return mend && sources.some(isNewer)
-    ? [note("trust", "no event since the plugin was updated, and an update must be trusted anew", mend)]
+  return fix && sources.some(isNewer)
+    ? [note("trust", "no event since the plugin was updated, and an update must be trusted anew", fix)]
     : [];
 }
 
@@ -131,7 +131,7 @@ export function checkHost(
   return [
     ...sources.flatMap((source, index) => checkSource(project, env, host, source, isTwin(index))),
     ...checkShell(host, env),
-    ...obstacles.map(({ message, mend, untrusted }) => problem(untrusted ? "trust" : "enabled", message, mend)),
+    ...obstacles.map(({ message, fix, untrusted }) => problem(untrusted ? "trust" : "enabled", message, fix)),
     ...(obstacles.length ? [] : [ok("enabled", unblocked)]),
     ...checkPluginUpdates(sources, received, SETTINGS[host].stepLeft),
     checkServer(project, env, host, sources),

@@ -56,13 +56,13 @@ export function examineInstall(
     // The team's file is there for teammates, whether or not this user has that host.
     if (!detected.includes(host)) return inArea(host, [note("installed", "not found on this machine")]);
     if (setup.sources.length) return inArea(host, checkHost(scope, host, setup, received[host]));
-    const mend = `Run \`ingrained init --host ${host}\`.`;
+    const fix = `Run \`ingrained init --host ${host}\`.`;
     const unreadable = setup.obstacles.filter(({ untrusted }) => !untrusted);
     return inArea(host, [
       !unreadable.length && wasInstalled(project, host)
-        ? problem("installed", "the hooks that init put in are gone", mend)
-        : note("installed", "not installed here", mend),
-      ...unreadable.map((obstacle) => problem("enabled", obstacle.message, obstacle.mend)),
+        ? problem("installed", "the hooks that init put in are gone", fix)
+        : note("installed", "not installed here", fix),
+      ...unreadable.map((obstacle) => problem("enabled", obstacle.message, obstacle.fix)),
     ]);
   });
   return [...inArea("runtime", runtime), ...hosts];

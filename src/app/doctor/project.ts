@@ -58,8 +58,8 @@ export function checkAccess(project: Project): Result[] {
   ];
 }
 
-export function checkFiles(name: string, sound: string, problems: Problem[], mend: string): Result[] {
-  return problems.length ? problems.map((found) => problem(name, describeProblem(found), mend)) : [ok(name, sound)];
+export function checkFiles(name: string, sound: string, problems: Problem[], fix: string): Result[] {
+  return problems.length ? problems.map((found) => problem(name, describeProblem(found), fix)) : [ok(name, sound)];
 }
 
 /** An error of the last day is a problem, and one of the last week a note. */
@@ -72,7 +72,7 @@ export function checkErrors(project: Project, now: number): Result[] {
     const at = Date.parse(last.at);
     const report = now - at < DAY ? problem : note;
     const latest = `last ${ago(at, now)}: ${last.message}`;
-    const clear = `Delete ${logFile(project, "errors")} once it is mended.`;
+    const clear = `Delete ${logFile(project, "errors")} once it is fixed.`;
     return where === "payload"
       ? report(
           "payload",
@@ -86,7 +86,7 @@ export function checkErrors(project: Project, now: number): Result[] {
 const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills"] as const;
 
 const failed = (name: string, error: unknown) =>
-  problem(name, messageOf(error), (error instanceof UserError && error.mend) || "Mend that file, or move it away.");
+  problem(name, messageOf(error), (error instanceof UserError && error.fix) || "Fix that file, or move it away.");
 
 /** A check that cannot be made is a finding too, and must not hide the others. */
 async function tried(name: string, check: () => Result[] | Promise<Result[]>): Promise<Result[]> {
@@ -100,7 +100,7 @@ async function tried(name: string, check: () => Result[] | Promise<Result[]>): P
 function checkConfig({ config, problems }: Workspace): Result[] {
   const off = [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
   return [
-    ...checkFiles("config", "the config is valid", problems, "Mend it. Until then the last good version applies."),
+    ...checkFiles("config", "the config is valid", problems, "Fix it. Until then the last good version applies."),
     ...(off.length ? [note("config", `switched off in the config: ${off.join(", ")}`)] : []),
   ];
 }
@@ -108,9 +108,9 @@ function checkConfig({ config, problems }: Workspace): Result[] {
 async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
   const problems: Problem[] = [];
   const rules = await teamRules({ ...workspace, problems });
-  const mend = "Mend it. Until then the last good version applies.";
+  const fix = "Fix it. Until then the last good version applies.";
   return rules.length || problems.length
-    ? checkFiles("rules", `${plural(rules.length, "team rule")} read`, problems, mend)
+    ? checkFiles("rules", `${plural(rules.length, "team rule")} read`, problems, fix)
     : [];
 }
 
@@ -120,10 +120,10 @@ function checkInstincts(project: Project): Result[] {
   const store = readInstinctFile(files.store);
   const damaged = [...store.damaged, ...readInstinctFile(files.archive).damaged];
   const sound = `the store is sound, with ${plural(store.instincts.length, "instinct")}`;
-  const results = checkFiles("store", sound, damaged, "Mend or delete that line. The other lines are in force.");
+  const results = checkFiles("store", sound, damaged, "Fix or delete that line. The other lines are in force.");
   if (!statOf(files.damaged)) return results;
-  const mend = `Put any that you can mend back into ${files.store}, then delete the file.`;
-  return [...results, problem("store", `damaged lines of the instinct store were set aside in ${files.damaged}`, mend)];
+  const fix = `Put any that you can fix back into ${files.store}, then delete the file.`;
+  return [...results, problem("store", `damaged lines of the instinct store were set aside in ${files.damaged}`, fix)];
 }
 
 /** The health of the config, the team's rules and the personal state. Also tells when each event last came. */

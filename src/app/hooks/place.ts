@@ -1,7 +1,7 @@
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { currentBranch } from "../../store/project.ts";
 
-export function recordPlace({ project, event, record, mode }: Moment): void {
+export function recordPlace({ project, event, record, mode }: HookContext): void {
   record({
     type: "place",
     host: event.host,

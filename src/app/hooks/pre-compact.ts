@@ -1,7 +1,7 @@
-import type { Moment } from "../../session/context.ts";
-import { saveMoment } from "../../session/save.ts";
+import type { HookContext } from "../../session/context.ts";
+import { saveInHook } from "../../session/save.ts";
 
-export async function onPreCompact(moment: Moment<"pre-compact">): Promise<void> {
-  moment.record({ type: "compact" });
-  await saveMoment(moment);
+export async function onPreCompact(context: HookContext<"pre-compact">): Promise<void> {
+  context.record({ type: "compact" });
+  await saveInHook(context);
 }

@@ -1,34 +1,34 @@
 import { checkpointsBeforeCall } from "../../features/checkpoints/hooks/calls.ts";
 import { judge } from "../../features/guard/judge.ts";
 import { openUserRules } from "../../features/rules/enforce/matches.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { attempt } from "../../store/logs.ts";
 import { isWithin } from "../../store/paths.ts";
 
 const OWN_SERVER = /^(?:plugin_ingrained_)?ingrained$/;
 
-export async function onPreToolUse(moment: Moment<"pre-tool-use">): Promise<void> {
-  const { project, event, reply } = moment;
+export async function onPreToolUse(context: HookContext<"pre-tool-use">): Promise<void> {
+  const { project, event, reply } = context;
   const { call, cwd, session, agent } = event;
   if (call.kind === "mcp" && OWN_SERVER.test(call.server)) {
-    reply.stamp = { _session: session, _cwd: isWithin(project.root, cwd) ? cwd : project.root };
+    reply.addedInput = { _session: session, _cwd: isWithin(project.root, cwd) ? cwd : project.root };
     return;
   }
-  const judgement = await judge(moment, { call, cwd, session, agent, state: moment.session }, () =>
-    openUserRules(moment),
+  const judgement = await judge(context, { call, cwd, session, agent, state: context.session }, () =>
+    openUserRules(context),
   );
   const { findings, matches } = judgement;
   const standing = findings.length
-    ? await (await import("../../session/approvals/refuse.ts")).refuse(moment, findings)
+    ? await (await import("../../session/approvals/refuse.ts")).refuse(context, findings)
     : [];
   if (matches.length)
     (await import("../../features/rules/enforce/reminders.ts")).settleMatches(
-      moment,
+      context,
       matches,
       standing.map(({ rule }) => rule),
     );
-  if (moment.dryRun || standing.some(({ verdict }) => verdict === "deny")) return;
-  await attempt(project, "checkpoints", () => checkpointsBeforeCall(moment, judgement));
+  if (context.dryRun || standing.some(({ verdict }) => verdict === "deny")) return;
+  await attempt(project, "checkpoints", () => checkpointsBeforeCall(context, judgement));
   if (call.kind === "spawn" && !standing.length)
-    await attempt(project, "skills", async () => (await import("../../features/skills/route.ts")).routeSkills(moment));
+    await attempt(project, "skills", async () => (await import("../../features/skills/route.ts")).routeSkills(context));
 }

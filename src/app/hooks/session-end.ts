@@ -1,9 +1,9 @@
-import type { Moment } from "../../session/context.ts";
-import { saveMoment } from "../../session/save.ts";
+import type { HookContext } from "../../session/context.ts";
+import { saveInHook } from "../../session/save.ts";
 
 const LOCK_WAIT_MS = 60;
 
-export async function onSessionEnd(moment: Moment<"session-end">): Promise<void> {
-  moment.record({ type: "end" });
-  await saveMoment(moment, LOCK_WAIT_MS);
+export async function onSessionEnd(context: HookContext<"session-end">): Promise<void> {
+  context.record({ type: "end" });
+  await saveInHook(context, LOCK_WAIT_MS);
 }

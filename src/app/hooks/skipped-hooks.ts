@@ -1,6 +1,6 @@
 import { HOST_EVENTS } from "../../hosts/events.ts";
 import { hookSettingsFiles } from "../../hosts/hook-files.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { stampOf } from "../../store/cache.ts";
 import { readRange, statOf, writePrivate } from "../../store/files.ts";
 import { prepareState } from "../../store/format.ts";
@@ -8,13 +8,13 @@ import { sessionFile } from "../../store/journal.ts";
 import { below } from "../../store/paths.ts";
 
 /** Codex trusts each handler on its own, and skips the others without a word. So one that does run says which. */
-export async function tellOfSkippedHooks(moment: Moment): Promise<void> {
-  const { project, env, event } = moment;
-  if (event.hook === "session-end" || moment.dryRun) return;
+export async function tellOfSkippedHooks(context: HookContext): Promise<void> {
+  const { project, env, event } = context;
+  if (event.hook === "session-end" || context.dryRun) return;
   // A tool's hook has no time to spare, so it looks only when it is the first of its session.
   if ("call" in event && statOf(sessionFile(project, event.session, "jsonl"))) return;
   // `codex exec` shows no notice, so it must not use up the one for the user's screen.
-  const file = below(project.personal, "told", moment.isHeadless() ? "skipped-hooks-headless" : "skipped-hooks");
+  const file = below(project.personal, "told", context.isHeadless() ? "skipped-hooks-headless" : "skipped-hooks");
   const [seen, told] = readRange(file, 0).toString().split("\n");
   const stamp = hookSettingsFiles(project.root, project.home, env).map(stampOf).join();
   if (stamp === seen) return;
@@ -27,6 +27,6 @@ export async function tellOfSkippedHooks(moment: Moment): Promise<void> {
   if (!skipped || skipped === told) return;
   const state = events.includes("PreToolUse") ? "Ingrained's guard is off" : "Ingrained is partly off";
   const notice = `${state}: Codex skips its hooks for ${skipped}. Trust them and switch them on under /hooks in Codex.`;
-  moment.tell(notice);
-  if (moment.isHeadless()) moment.say({ text: `Tell the user: ${notice}`, rank: "guard" });
+  context.tell(notice);
+  if (context.isHeadless()) context.say({ text: `Tell the user: ${notice}`, rank: "guard" });
 }

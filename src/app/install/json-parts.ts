@@ -22,7 +22,7 @@ function requireObjects(file: string, settings: unknown, path: readonly string[]
     const above = path.slice(0, depth + 1);
     const value = valueAt(settings, above);
     if (value !== undefined && !isObject(value))
-      throw new FileProblem({ file, message: `"${above.join(".")}" must be an object; mend it first` });
+      throw new FileProblem({ file, message: `"${above.join(".")}" must be an object; fix it first` });
   }
 }
 
@@ -49,7 +49,7 @@ export function hooksPart(file: string, table: HookTable, { dropsBom }: { dropsB
     for (const [event, [group]] of Object.entries(table)) {
       const groups = valueAt(settings, ["hooks", event]) ?? [];
       if (!Array.isArray(groups))
-        throw new FileProblem({ file, message: `"hooks.${event}" must be a list; mend it first` });
+        throw new FileProblem({ file, message: `"hooks.${event}" must be a list; fix it first` });
       const keeper = keeperFor(event);
       if (keeper) kept.push(keeper);
       if (!isDeepStrictEqual(keeper?.group, group))

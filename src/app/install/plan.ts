@@ -30,7 +30,7 @@ function inspect(file: string, text: string | undefined): Found {
 /** A rename would replace a read-only file or a broken link without complaint. */
 function requireWritable(file: string): void {
   const nearest = [...foldersUp(file)].find((path) => statOf(path) || isLink(path)) ?? file;
-  if (!statOf(nearest)) throw new FileProblem({ file: nearest, message: "is a link to nothing; mend or remove it" });
+  if (!statOf(nearest)) throw new FileProblem({ file: nearest, message: "is a link to nothing; fix or remove it" });
   if (nearest !== file && !statOf(nearest)?.isDirectory())
     throw new FileProblem({ file: nearest, message: "is a file where a folder is needed; move it away" });
   try {

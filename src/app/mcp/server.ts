@@ -64,7 +64,7 @@ export async function serve(): Promise<void> {
       try {
         return { content: [{ type: "text", text: await call(tool, input, context.mcpReq._meta) }] };
       } catch (error) {
-        const text = [messageOf(error), error instanceof UserError && error.mend].filter(Boolean).join(" ");
+        const text = [messageOf(error), error instanceof UserError && error.fix].filter(Boolean).join(" ");
         return { content: [{ type: "text", text }], isError: true };
       }
     });

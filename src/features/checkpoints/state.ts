@@ -48,7 +48,7 @@ export interface Files {
   partial: boolean;
 }
 
-/** A worktree at one moment. Lists are sorted, so equal states are equal JSON. */
+/** A worktree at one context. Lists are sorted, so equal states are equal JSON. */
 export interface State extends Tips, Files {
   /** Where the index differs from `head`. No entries is a staged deletion. */
   staged: [RawPath, IndexEntry[]][];
@@ -66,7 +66,7 @@ export interface History {
   cut?: "time" | "size";
 }
 
-export interface Occasion {
+export interface Cause {
   /** Taken at a prompt, at the end of a turn, before a command, once a deletion was noticed, before an undo, or after one. */
   trigger: "prompt" | "stop" | "command" | "noticed" | "undo" | "restored";
   session?: string;
@@ -84,7 +84,7 @@ export interface Occasion {
   unfinished?: boolean;
 }
 
-export interface Checkpoint extends Occasion {
+export interface Checkpoint extends Cause {
   id: string;
   worktree: string;
   root: string;

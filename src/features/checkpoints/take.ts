@@ -13,15 +13,7 @@ import { newestCheckpoint, worktreesWithLines, writeCheckpoint } from "./lines.t
 import { mayScanWhole } from "./places.ts";
 import { preparePrivateGit } from "./private-git.ts";
 import { scanFiles } from "./scan.ts";
-import {
-  type Checkpoint,
-  type History,
-  type Limits,
-  MEGABYTE,
-  type Occasion,
-  type Skipped,
-  type State,
-} from "./state.ts";
+import { type Cause, type Checkpoint, type History, type Limits, MEGABYTE, type Skipped, type State } from "./state.ts";
 import { listCopies, readCopy, timesSince, watchFolders } from "./traces.ts";
 
 /** Copies staged blobs, which git prunes once they leave the index. Returns what it had to leave out. */
@@ -88,7 +80,7 @@ function storeTimes(project: Project, state: State, stateId: string): string | u
   return old ? storeJson(project, timesSince(project, old, state, copied)) : undefined;
 }
 
-/** When nothing has changed, the newest checkpoint stands for the new occasion too: it is what comes next that undo needs to know. */
+/** When nothing has changed, the newest checkpoint stands for the new cause too: it is what comes next that undo needs to know. */
 function addToLine(project: Project, fresh: Checkpoint): Checkpoint {
   const newest = newestCheckpoint(project);
   let checkpoint = fresh;
@@ -108,11 +100,11 @@ function addToLine(project: Project, fresh: Checkpoint): Checkpoint {
   return checkpoint;
 }
 
-/** `withinMs` bounds the scan of the whole worktree. The occasion's own paths get longer if they need it. */
+/** `withinMs` bounds the scan of the whole worktree. The cause's own paths get longer if they need it. */
 export function takeCheckpoint(
   project: Project,
   limits: Limits,
-  occasion: Occasion,
+  cause: Cause,
   withinMs: number,
   now = Date.now(),
 ): Promise<Checkpoint> {
@@ -128,7 +120,7 @@ export function takeCheckpoint(
       project,
       limits,
       head: tips.head,
-      named: occasion.paths,
+      named: cause.paths,
       staged: inIndex,
       deadline,
     });
@@ -154,7 +146,7 @@ export function takeCheckpoint(
       root: project.root,
       created: at,
       at,
-      ...occasion,
+      ...cause,
       state: stateId,
       times,
       history,

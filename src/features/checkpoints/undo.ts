@@ -74,7 +74,7 @@ function refuseOpenDatabases({ root }: Project, { databases }: Plan): void {
 export async function undo(given: Project, limits: Limits, plan: Plan): Promise<Outcome & { reverse: string }> {
   const id = plan.checkpoint?.id;
   const paths = [...new Set([...plan.files.map(({ path }) => path), ...plan.index.map(([path]) => path)])];
-  const occasion = { subject: `ingrained undo ${id}`, paths };
+  const cause = { subject: `ingrained undo ${id}`, paths };
   const outcome: Outcome = { movedAside: [], failed: [] };
   // Signed in throughout, so that no other process prunes what is being restored.
   const reverse = await asWriter(given, async () => {
@@ -84,7 +84,7 @@ export async function undo(given: Project, limits: Limits, plan: Plan): Promise<
     const safety = await takeCheckpoint(
       project,
       limits,
-      { ...occasion, trigger: "undo", restores: id, unfinished: true },
+      { ...cause, trigger: "undo", restores: id, unfinished: true },
       MINUTE,
     );
     const reader = openReader(project, limits);
@@ -102,7 +102,7 @@ export async function undo(given: Project, limits: Limits, plan: Plan): Promise<
     await withCheckpointLock(project, () =>
       writeCheckpoint(project, { ...safety, paths: done, unfinished: undefined }),
     );
-    await takeCheckpoint(project, limits, { ...occasion, trigger: "restored" }, MINUTE);
+    await takeCheckpoint(project, limits, { ...cause, trigger: "restored" }, MINUTE);
     return safety.id;
   });
   await pruneCheckpoints(given, limits);

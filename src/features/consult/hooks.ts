@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { projectPath } from "../../store/project.ts";
 
-type Occasion = Moment<"user-prompt-submit" | "post-tool-use" | "stop">;
+type Occasion = HookContext<"user-prompt-submit" | "post-tool-use" | "stop">;
 
 const MOST_PER_SESSION = 2;
 const KEY = "consult:";
@@ -37,16 +37,16 @@ async function suggestionFor({ event, project }: Occasion): Promise<{ cause: str
 }
 
 /** Only ever suggests. Nothing goes to a second provider until the user runs the command or agrees to it. */
-export async function suggestConsult(moment: Occasion): Promise<void> {
-  if (!moment.config.consult.suggest || moment.event.agent) return;
-  const suggestion = await suggestionFor(moment);
-  if (!suggestion || moment.mode() !== "normal") return;
+export async function suggestConsult(context: Occasion): Promise<void> {
+  if (!context.config.consult.suggest || context.event.agent) return;
+  const suggestion = await suggestionFor(context);
+  if (!suggestion || context.mode() !== "normal") return;
   const key = KEY + suggestion.cause;
-  const earlier = moment.session().everSaid.filter((said) => said.startsWith(KEY));
+  const earlier = context.session().everSaid.filter((said) => said.startsWith(KEY));
   if (earlier.length >= MOST_PER_SESSION || earlier.includes(key)) return;
   const text = `Ingrained: ${suggestion.text}`;
-  if (moment.event.hook === "stop") {
-    moment.tell(text);
-    moment.record({ type: "said", keys: [key] });
-  } else moment.say({ text, key, rank: "note" });
+  if (context.event.hook === "stop") {
+    context.tell(text);
+    context.record({ type: "said", keys: [key] });
+  } else context.say({ text, key, rank: "note" });
 }

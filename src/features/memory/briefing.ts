@@ -1,5 +1,5 @@
 import { describeProblem } from "../../model/problem.ts";
-import type { Remark } from "../../session/budget.ts";
+import type { AgentMessage } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import type { Project } from "../../store/project.ts";
 import { injectionRisk } from "../../text/injection.ts";
@@ -23,7 +23,7 @@ export interface Sources {
 }
 
 export interface Briefing {
-  remarks: Remark[];
+  messages: AgentMessage[];
   notices: Notice[];
   /** The paths that entries name, each with its `presenceOf`. */
   watched: [path: string, presence: string][];
@@ -47,7 +47,7 @@ function headingOf({ file, section, tags }: Standing): string {
   return section ? `${whose} (${clip(redact(section), 80)})${origin}:` : `${whose}${origin}:`;
 }
 
-function remarkOf(entry: Standing): Remark {
+function messageFor(entry: Standing): AgentMessage {
   const { text, context, level, stale, tags, form, reviews } = entry;
   const body = clip(text + (context ? CONTEXT_MARK + context : ""), LONGEST_ENTRY);
   const labels = [
@@ -61,7 +61,7 @@ function remarkOf(entry: Standing): Remark {
   return { text: line, heading: headingOf(entry), rank, fromTeam: isTeams(entry), key: fingerprint(line) };
 }
 
-function commandRemark({ run, name }: ProvenCommand): Remark {
+function commandMessage({ run, name }: ProvenCommand): AgentMessage {
   return { text: `- ${run}: \`${name}\``, heading: COMMANDS, rank: "memory", key: fingerprint(name) };
 }
 
@@ -113,11 +113,11 @@ export function compileBriefing(
   const surveys = survey(workspace, files, state, worktree);
   const alreadySaid = saidIn(project, loaded);
   const notices: Notice[] = [];
-  const remarks = commands
+  const messages = commands
     .filter(
       ({ name }) => !worktree.missingFrom(name, project.root).length && !alreadySaid(name) && !injectionRisk(name),
     )
-    .map(commandRemark);
+    .map(commandMessage);
   const given = new Set<string>();
   const tokens = { team: 0, own: 0 };
   for (const entry of surveys.flatMap(({ entries }) => entries).sort(byWorth)) {
@@ -129,10 +129,10 @@ export function compileBriefing(
       notices.push(noticeOf(project, entry, { reason: "unsafe", evidence: risk }));
       continue;
     }
-    const remark = remarkOf(entry);
+    const message = messageFor(entry);
     given.add(entry.id);
-    remarks.push(remark);
-    tokens[side] += tokensIn(remark.text);
+    messages.push(message);
+    tokens[side] += tokensIn(message.text);
   }
   const shipped = surveys.find(({ scope, entries }) => scope === "project" && entries.length);
   if (shipped) {
@@ -140,5 +140,5 @@ export function compileBriefing(
     notices.unshift({ text, key: text });
   }
   notices.push(...surveys.flatMap((each) => noticesOf(project, each).slice(0, MOST_NOTICES)));
-  return { remarks, notices, watched: [...worktree.watched].map((path) => [path, presenceOf(path)]) };
+  return { messages, notices, watched: [...worktree.watched].map((path) => [path, presenceOf(path)]) };
 }

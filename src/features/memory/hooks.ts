@@ -1,6 +1,6 @@
 import { HOST_MEMORY } from "../../hosts/memory.ts";
 import { dayOf } from "../../model/time.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { openCache, stampOf } from "../../store/cache.ts";
 import { readRange, statOf } from "../../store/files.ts";
 import { fingerprint } from "../../text/plain.ts";
@@ -13,17 +13,17 @@ import { handOver } from "./sessions/hand-over.ts";
 import { type MemoryState, readState } from "./state.ts";
 import { tellOnce } from "./tell-once.ts";
 
-export async function memoryAtStart(moment: Moment<"session-start" | "subagent-start">): Promise<void> {
-  const { project, config, event } = moment;
+export async function memoryAtStart(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
+  const { project, config, event } = context;
   if (!config.memory.enabled) return;
   if (event.hook === "subagent-start") {
-    const files = subagentFiles(moment, event.agent.type, event.host);
-    if (files.length) await briefAgent(moment, { files, commands: [] }, readState(project));
+    const files = subagentFiles(context, event.agent.type, event.host);
+    if (files.length) await briefAgent(context, { files, commands: [] }, readState(project));
     return;
   }
   const state = readState(project);
-  handOver({ ...moment, event }, state);
-  await briefAgent(moment, { files: scopeFiles(project), commands: bestCommands(state.profile) }, state);
+  handOver({ ...context, event }, state);
+  await briefAgent(context, { files: scopeFiles(project), commands: bestCommands(state.profile) }, state);
 }
 
 const STAMPED_BYTES = 64 * 1024;
@@ -35,13 +35,13 @@ function contentStamp({ path, scope, agent }: MemoryFile): string {
 }
 
 /** Gives the agent the entries that still stand. They are judged and screened once a day, or when a source changes. */
-export async function briefAgent(moment: Moment, sources: Sources, state: MemoryState): Promise<void> {
-  const { project, env, event, now } = moment;
+export async function briefAgent(context: HookContext, sources: Sources, state: MemoryState): Promise<void> {
+  const { project, env, event, now } = context;
   const files = sources.files.filter(({ path }) => statOf(path));
   if (!files.length) return;
   const host = HOST_MEMORY[event.host];
   const loaded = [...host.instructionFiles(project, env), ...(event.agent ? [] : host.injectedFiles(project, env))];
-  const cache = await openCache(moment, {
+  const cache = await openCache(context, {
     name: `memory-${event.host}${event.agent ? `-${fingerprint(event.agent.type)}` : ""}`,
     stamp: JSON.stringify([
       dayOf(now),
@@ -54,15 +54,15 @@ export async function briefAgent(moment: Moment, sources: Sources, state: Memory
     isCurrent: (cached) =>
       cached.get<Briefing>("briefing")?.watched.every(([path, was]) => presenceOf(path) === was) ?? false,
     compile: async () => ({
-      briefing: (await import("./briefing.ts")).compileBriefing(moment, { ...sources, files }, state, loaded),
+      briefing: (await import("./briefing.ts")).compileBriefing(context, { ...sources, files }, state, loaded),
     }),
   });
-  const { remarks, notices } = cache.get<Briefing>("briefing") as Briefing;
-  for (const remark of remarks) moment.say(remark);
-  tellOnce(moment, notices);
+  const { messages, notices } = cache.get<Briefing>("briefing") as Briefing;
+  for (const message of messages) context.say(message);
+  tellOnce(context, notices);
 }
 
-export async function memoryAtPrompt(moment: Moment<"user-prompt-submit">): Promise<void> {
-  if (moment.config.memory.enabled && isFarewell(moment.event.typed))
-    await (await import("./sessions/wrap-up.ts")).wrapUp(moment);
+export async function memoryAtPrompt(context: HookContext<"user-prompt-submit">): Promise<void> {
+  if (context.config.memory.enabled && isFarewell(context.event.typed))
+    await (await import("./sessions/wrap-up.ts")).wrapUp(context);
 }

@@ -1,4 +1,4 @@
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { isFirstTelling } from "../../store/told.ts";
 
 export interface Notice {
@@ -9,7 +9,7 @@ export interface Notice {
 
 const MOST_AT_ONCE = 3;
 
-export function tellOnce({ project, dryRun, tell }: Moment, notices: readonly Notice[]): void {
+export function tellOnce({ project, dryRun, tell }: HookContext, notices: readonly Notice[]): void {
   if (dryRun) return;
   const fresh = notices.filter(({ key }) => isFirstTelling(project, `memory ${key}`));
   for (const { text } of fresh.slice(0, MOST_AT_ONCE)) tell(`Ingrained: ${text}`);

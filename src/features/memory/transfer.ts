@@ -47,8 +47,8 @@ function readRecord(record: unknown, index: number): Portable & { archived?: boo
   const { data, error } = MemoryRecord.safeParse(record);
   if (!data) {
     const field = error.issues[0]?.path.join(".");
-    const mend = `${field === "verified" ? "Write it as YYYY-MM-DD. " : ""}Nothing was imported.`;
-    throw new UserError(`Memory record ${index + 1} has no valid "${field || "kind"}".`, mend);
+    const fix = `${field === "verified" ? "Write it as YYYY-MM-DD. " : ""}Nothing was imported.`;
+    throw new UserError(`Memory record ${index + 1} has no valid "${field || "kind"}".`, fix);
   }
   const { kind: _, text, context, section, archived, ...tags } = data;
   const [wording = "", where, title] = [text, context, section].map(

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { endsOf } from "../../hosts/output.ts";
 import type { ResultEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { type Catalog, openCatalog } from "./catalog/catalog.ts";
@@ -14,19 +14,19 @@ export function suggestionsAreOn({ config }: Workspace): boolean {
   return config.skills.enabled && config.proactive_suggestions.enabled;
 }
 
-export function recordSignals(moment: Moment, signals: readonly Signal[]): void {
-  if (signals.length && moment.mode() === "normal")
-    moment.record(...signals.map((signal) => ({ type: "skill-signal" as const, signal })));
+export function recordSignals(context: HookContext, signals: readonly Signal[]): void {
+  if (signals.length && context.mode() === "normal")
+    context.record(...signals.map((signal) => ({ type: "skill-signal" as const, signal })));
 }
 
 /** Brings the index up to date, so that the hooks that follow can trust it. It says nothing to the agent. */
-export async function skillsAtStart(moment: Moment<"session-start">): Promise<void> {
-  const { project, event, config, now } = moment;
+export async function skillsAtStart(context: HookContext<"session-start">): Promise<void> {
+  const { project, event, config, now } = context;
   if (!config.skills.enabled) return;
-  const catalog = await openCatalog(moment, "files");
-  moment.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
-  if (!suggestionsAreOn(moment) || event.source !== "startup" || !isFreshClone(project.repository, now)) return;
-  recordSignals(moment, catalog.get<Detector[]>("start-detectors")?.map(({ signal }) => signal) ?? []);
+  const catalog = await openCatalog(context, "files");
+  context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
+  if (!suggestionsAreOn(context) || event.source !== "startup" || !isFreshClone(project.repository, now)) return;
+  recordSignals(context, catalog.get<Detector[]>("start-detectors")?.map(({ signal }) => signal) ?? []);
 }
 
 /** What these print is somebody's text, not the report of a tool. */
@@ -43,18 +43,18 @@ function signalsFromFiles(catalog: Catalog, { edited, read, outcome }: ResultEnt
 }
 
 function signalsFromCall(
-  moment: Moment<"post-tool-use">,
+  context: HookContext<"post-tool-use">,
   catalog: Catalog,
   { run, outcome, read }: ResultEntry,
 ): Signal[] {
-  const { project, event, now } = moment;
+  const { project, event, now } = context;
   const failed = outcome === "failure";
   const isShell = event.call.kind === "shell";
   const command = event.call.kind === "shell" ? event.call.command : "";
   if (!isShell && !failed) return [];
   const output = endsOf(event.result.output);
   if (["merge", "pull", "rebase"].some((word) => command.includes(word)) && hasMerged(command, output, failed))
-    moment.record({ type: "skill-merge" });
+    context.record({ type: "skill-merge" });
   const isViewing = isShell && !run && (read?.length || onlyViews(command));
   return callSignals(
     catalog.get<Detector[]>("call-detectors") ?? [],
@@ -62,24 +62,24 @@ function signalsFromCall(
     (what) =>
       what === "clone"
         ? isFreshClone(project.repository, now)
-        : isAfterMerge(project.repository, now, moment.session().skills.mergedAt),
+        : isAfterMerge(project.repository, now, context.session().skills.mergedAt),
   );
 }
 
-function concernsSkills({ event: { call } }: Moment<"post-tool-use">): boolean {
+function concernsSkills({ event: { call } }: HookContext<"post-tool-use">): boolean {
   if (call.kind === "shell") return call.command.includes("SKILL.md") || call.command.includes(" skills ");
   if (call.kind === "read") return call.path.endsWith("SKILL.md");
   return call.kind === "skill" || (call.kind === "mcp" && call.tool === "get_agent_for_task");
 }
 
-export async function skillsAtResult(moment: Moment<"post-tool-use">, result: ResultEntry): Promise<void> {
-  if (!moment.config.skills.enabled || result.outcome === "cancelled") return;
-  if (concernsSkills(moment)) await (await import("./host-loads.ts")).noteSkillCall(moment, result);
+export async function skillsAtResult(context: HookContext<"post-tool-use">, result: ResultEntry): Promise<void> {
+  if (!context.config.skills.enabled || result.outcome === "cancelled") return;
+  if (concernsSkills(context)) await (await import("./host-loads.ts")).noteSkillCall(context, result);
   const { edited, read, command, outcome, run } = result;
-  if (!suggestionsAreOn(moment) || !(edited || read || command || outcome === "failure")) return;
+  if (!suggestionsAreOn(context) || !(edited || read || command || outcome === "failure")) return;
   const changesIndex = edited?.some((path) => path.endsWith("SKILL.md") || path.endsWith("signals.yaml"));
-  const catalog = await openCatalog(moment, changesIndex ? "files" : "none");
-  recordSignals(moment, [...signalsFromFiles(catalog, result), ...signalsFromCall(moment, catalog, result)]);
+  const catalog = await openCatalog(context, changesIndex ? "files" : "none");
+  recordSignals(context, [...signalsFromFiles(catalog, result), ...signalsFromCall(context, catalog, result)]);
   const isBreak = (run === "test" || run === "build") && outcome !== "unknown";
-  if (isBreak && moment.session().skills.signals.length) (await import("./suggest.ts")).suggestNext(moment, catalog);
+  if (isBreak && context.session().skills.signals.length) (await import("./suggest.ts")).suggestNext(context, catalog);
 }

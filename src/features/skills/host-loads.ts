@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import type { ResultEntry } from "../../model/journal.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { findSkill, openCatalog } from "./catalog/catalog.ts";
 import { deliverSkills } from "./deliver.ts";
 
@@ -15,22 +15,25 @@ function advisedSkills(output: string): string[] {
 
 /** Sees a skill being loaded or answered by any other way than Ingrained's MCP tool. */
 export async function noteSkillCall(
-  moment: Moment<"post-tool-use">,
+  context: HookContext<"post-tool-use">,
   { read = [], outcome }: ResultEntry,
 ): Promise<void> {
-  const { project, event } = moment;
+  const { project, event } = context;
   const { call, result } = event;
-  const catalog = await openCatalog(moment, "places");
+  const catalog = await openCatalog(context, "places");
   const known = (names: readonly string[]) => names.flatMap((name) => findSkill(catalog, name) ?? []);
   if (call.kind === "mcp")
-    return moment.record({ type: "skill-advice", skills: known(advisedSkills(result.output)).map(({ name }) => name) });
+    return context.record({
+      type: "skill-advice",
+      skills: known(advisedSkills(result.output)).map(({ name }) => name),
+    });
 
   // The command line knows no session, and in Codex's sandbox it cannot write the state.
   const ran =
     call.kind === "shell" && call.command.match(/(?:ingrained|cli\.cjs)["']? skills (load|dismiss) ["']?([^\s"';&|]+)/);
   for (const { name: skill } of ran ? known(ran.slice(2)) : []) {
-    if (ran && ran[1] === "load" && outcome !== "failure") moment.record({ type: "skill-loaded", skill });
-    if (ran && ran[1] === "dismiss" && outcome === "failure") moment.record({ type: "skill-dismissed", skill });
+    if (ran && ran[1] === "load" && outcome !== "failure") context.record({ type: "skill-loaded", skill });
+    if (ran && ran[1] === "dismiss" && outcome === "failure") context.record({ type: "skill-dismissed", skill });
   }
   if (outcome === "failure") return;
   // Codex has no tool for skills: its agent reads the file.
@@ -38,5 +41,5 @@ export async function noteSkillCall(
     .filter((path) => basename(path) === "SKILL.md")
     .map((path) => dirname(resolve(project.root, path)));
   const names = call.kind === "skill" ? [call.name] : folders.map((folder) => basename(folder));
-  await deliverSkills(moment, catalog, known(names), "host");
+  await deliverSkills(context, catalog, known(names), "host");
 }

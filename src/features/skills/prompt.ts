@@ -1,7 +1,7 @@
 import { invokedSkills } from "../../hosts/skill-conventions.ts";
 import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { modeOf, type Workspace } from "../../session/workspace.ts";
 import { type Catalog, canOffer, findSkill, openCatalog } from "./catalog/catalog.ts";
 import { suggestionsAreOn } from "./hooks.ts";
@@ -52,33 +52,33 @@ function readPrompt(
   return { triggered, entries: hasMovedOn ? [{ type: "skill-moved-on" }, ...entries] : entries };
 }
 
-export async function skillsAtPrompt(moment: Moment<"user-prompt-submit">): Promise<void> {
-  if (!moment.config.skills.enabled) return;
-  const { host, typed } = moment.event;
-  const catalog = await openCatalog(moment, "places");
-  moment.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
+export async function skillsAtPrompt(context: HookContext<"user-prompt-submit">): Promise<void> {
+  if (!context.config.skills.enabled) return;
+  const { host, typed } = context.event;
+  const catalog = await openCatalog(context, "places");
+  context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
   const named = invokedSkills(host, typed).flatMap((name) => findSkill(catalog, name) ?? []);
   if (named.length) {
     const { deliverSkills } = await import("./deliver.ts");
     await deliverSkills(
-      moment,
+      context,
       catalog,
       named.filter(({ hosts }) => hosts.includes(host)),
       "host",
     );
     return deliverSkills(
-      moment,
+      context,
       catalog,
       named.filter(({ hosts }) => !hosts.includes(host)),
       "user",
     );
   }
-  const session = () => moment.session().skills;
-  const suggests = suggestionsAreOn(moment) && moment.mode() === "normal";
-  const { triggered, entries } = readPrompt(moment, catalog, typed, { session, suggests });
-  if (triggered.length) return (await import("./deliver.ts")).deliverTriggered(moment, triggered);
-  moment.record(...entries);
-  if (suggests && session().signals.length) (await import("./suggest.ts")).suggestNext(moment, catalog);
+  const session = () => context.session().skills;
+  const suggests = suggestionsAreOn(context) && context.mode() === "normal";
+  const { triggered, entries } = readPrompt(context, catalog, typed, { session, suggests });
+  if (triggered.length) return (await import("./deliver.ts")).deliverTriggered(context, triggered);
+  context.record(...entries);
+  if (suggests && session().signals.length) (await import("./suggest.ts")).suggestNext(context, catalog);
 }
 
 const catalogs = new WeakMap<Workspace, Promise<Catalog>>();

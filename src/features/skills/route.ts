@@ -1,5 +1,5 @@
 import { ADAPTERS } from "../../hosts/events.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { oneLine, tokensIn } from "../../text/plain.ts";
 import { canOffer, findSkill, lookUp, openCatalog } from "./catalog/catalog.ts";
 import type { FindSkill } from "./compose.ts";
@@ -69,15 +69,15 @@ export function renderHint(skills: readonly Skill[]): string | undefined {
 const SCORE = { phrase: 2, intent: 1 };
 
 /** Where the host shows the task, the hint joins it at the spawn. Elsewhere it follows at the start, going by the turn's prompt. */
-export async function routeSkills(moment: Moment<"pre-tool-use" | "subagent-start">): Promise<void> {
-  const { project, event, config } = moment;
+export async function routeSkills(context: HookContext<"pre-tool-use" | "subagent-start">): Promise<void> {
+  const { project, event, config } = context;
   const showsTask = Boolean(ADAPTERS[event.host].taskField);
   if (!config.skills.enabled || showsTask !== (event.hook === "pre-tool-use")) return;
   const spawn = event.hook === "pre-tool-use" && event.call.kind === "spawn" ? event.call : undefined;
   if (showsTask && !spawn?.task) return;
   const type = (spawn ? spawn.agentType : event.agent?.type)?.replace(/^.*:/, "") ?? "";
-  const { turn, skills: session } = moment.session();
-  const catalog = await openCatalog(moment, "none");
+  const { turn, skills: session } = context.session();
+  const catalog = await openCatalog(context, "none");
   const agent = lookUp<AgentProfile>(catalog, "agents", type.toLowerCase());
   const request = readRequest(spawn?.task ?? turn.prompt);
   const intents = promptSignals(catalog.get<Detector[]>("prompt-detectors") ?? [], request.prose);
@@ -85,11 +85,11 @@ export async function routeSkills(moment: Moment<"pre-tool-use" | "subagent-star
   const ranked = rankSkills(
     {
       task: [
-        ...matchInProject(moment, catalog, request, session.files),
+        ...matchInProject(context, catalog, request, session.files),
         ...phrasesIn(catalog, request.prose).map(({ skill }) => ({ skill, score: SCORE.phrase })),
         ...intents.map(({ skill }) => ({ skill, score: SCORE.intent })),
       ],
-      role: matchInProject(moment, catalog, readRequest(`${type} ${agent?.description ?? ""}`), session.files),
+      role: matchInProject(context, catalog, readRequest(`${type} ${agent?.description ?? ""}`), session.files),
       equipped,
       advised: session.advised,
     },
@@ -100,6 +100,6 @@ export async function routeSkills(moment: Moment<"pre-tool-use" | "subagent-star
   const isWanted = (name: string) =>
     !isMutedForGood(standingOf(outcomes, name)) && !(showsTask && equipped.includes(name));
   const hint = renderHint(ranked.filter(({ name }) => isWanted(name) && canOffer(findSkill(catalog, name))));
-  if (hint && showsTask) moment.reply.taskHint = hint;
-  else if (hint) moment.say({ text: hint, rank: "skill" });
+  if (hint && showsTask) context.reply.taskHint = hint;
+  else if (hint) context.say({ text: hint, rank: "skill" });
 }

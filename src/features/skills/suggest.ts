@@ -1,7 +1,7 @@
 import type { Config } from "../../model/config.ts";
 import { lazy } from "../../model/lazy.ts";
 import { SECOND } from "../../model/time.ts";
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { type Catalog, canOffer, findSkill } from "./catalog/catalog.ts";
 import { isMuted, readOutcomes } from "./outcomes.ts";
@@ -62,11 +62,11 @@ export function suggestionsFor(
 }
 
 /** Call it at a natural break. A suggestion that the budget has no room for stays in the queue. */
-export function suggestNext(moment: Moment, catalog: Catalog): void {
-  if (moment.event.agent || moment.mode() !== "normal") return;
-  const [suggestion] = suggestionsFor(moment, catalog, moment.session().skills);
+export function suggestNext(context: HookContext, catalog: Catalog): void {
+  if (context.event.agent || context.mode() !== "normal") return;
+  const [suggestion] = suggestionsFor(context, catalog, context.session().skills);
   if (!suggestion) return;
   const bundled = findSkill(catalog, suggestion.skill)?.tier === "bundled";
   const entries = [{ type: "skill-suggested" as const, suggestion, bundled }];
-  moment.say({ text: renderSuggestion(suggestion), rank: "skill", entries });
+  context.say({ text: renderSuggestion(suggestion), rank: "skill", entries });
 }

@@ -1,12 +1,12 @@
-import type { Moment } from "../../session/context.ts";
+import type { HookContext } from "../../session/context.ts";
 import { listSome, oneLine } from "../../text/plain.ts";
 
 /** A session pays for that only once. */
 const TOO_SLOW = "wiki:too slow";
 
 /** Sends the agent back, once in a turn, when it has changed a source and left the wiki behind. */
-export async function remindOfWiki(moment: Moment<"stop">): Promise<void> {
-  const { config, event, project, reply, session, record, notices } = moment;
+export async function remindOfWiki(context: HookContext<"stop">): Promise<void> {
+  const { config, event, project, reply, session, record, notices } = context;
   if (!config.wiki.enabled || event.continued) return;
   const { turn, everSaid } = session();
   const key = `wiki:${turn.number}`;

@@ -14,18 +14,18 @@ import type { Wiki } from "./wiki.ts";
 
 export interface WikiFault extends Problem {
   type: Drift["state"] | "broken-link";
-  mend: string;
+  fix: string;
 }
 
 const SYNC = "Run `ingrained wiki sync`.";
 
 function faultOf(drift: Drift, file: string): WikiFault {
   const { state: type } = drift;
-  if (type === "missing") return { file, type, message: "is missing", mend: SYNC };
-  if (drift.state !== "orphaned") return { file, type, message: "is stale", mend: SYNC };
-  if (!drift.hasNotes) return { file, type, message: "is orphaned: it has no source", mend: SYNC };
-  const mend = "Move the notes that you still need, then run `ingrained wiki sync --archive`.";
-  return { file, type, message: "is orphaned: it has notes but no source", mend };
+  if (type === "missing") return { file, type, message: "is missing", fix: SYNC };
+  if (drift.state !== "orphaned") return { file, type, message: "is stale", fix: SYNC };
+  if (!drift.hasNotes) return { file, type, message: "is orphaned: it has no source", fix: SYNC };
+  const fix = "Move the notes that you still need, then run `ingrained wiki sync --archive`.";
+  return { file, type, message: "is orphaned: it has notes but no source", fix };
 }
 
 function linksIn(node: Nodes): { url: string; line?: number }[] {
@@ -43,13 +43,13 @@ function brokenLinksIn({ project }: Wiki, file: string, coming: ReadonlySet<stri
     const target = join(path.startsWith("/") ? project.root : dirname(file), path);
     // On GitHub, a link such as ../../issues leaves the checkout on purpose.
     if (!isWithin(project.root, target) || coming.has(target) || statOf(target)) return [];
-    const mend = "Correct or remove each broken link: they are in notes, which a sync leaves alone.";
+    const fix = "Correct or remove each broken link: they are in notes, which a sync leaves alone.";
     return {
       file: projectPath(project, file),
       line,
       type: "broken-link",
       message: `has a broken link to ${url}`,
-      mend,
+      fix,
     };
   });
 }

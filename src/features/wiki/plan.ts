@@ -15,7 +15,7 @@ export type Drift =
   | { state: "missing" | "stale"; path: string; text: string; previous: string }
   | { state: "orphaned"; path: string; hasNotes: boolean };
 
-/** Names every file at fault, so that one run tells all that there is to mend. */
+/** Names every file at fault, so that one run tells all that there is to fix. */
 function mapFiles<T, R>({ project }: Wiki, items: readonly T[], work: (item: T) => R[]): R[] {
   const faults: string[] = [];
   const results = items.flatMap((item) => {
@@ -27,7 +27,7 @@ function mapFiles<T, R>({ project }: Wiki, items: readonly T[], work: (item: T) 
       return [];
     }
   });
-  if (faults.length) throw new UserError(faults.join("\n"), "The wiki is left as it is until that is mended.");
+  if (faults.length) throw new UserError(faults.join("\n"), "The wiki is left as it is until that is fixed.");
   return results;
 }
 

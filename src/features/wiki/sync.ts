@@ -39,7 +39,7 @@ function freeArchiveFile(wiki: Wiki, path: string): string {
   }
 }
 
-function mend(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
+function fix(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
   const file = join(wiki.folder, drift.path);
   const action = actionFor(drift, options);
   const change = { page: projectPath(wiki.project, file), action };
@@ -56,7 +56,7 @@ function mend(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["chang
 
 export function syncWiki(wiki: Wiki, options: SyncOptions = {}): SyncReport {
   const { pages, skipped } = loadPages(wiki);
-  return { sources: pages.length, changes: findDrift(wiki, pages).map((each) => mend(wiki, each, options)), skipped };
+  return { sources: pages.length, changes: findDrift(wiki, pages).map((each) => fix(wiki, each, options)), skipped };
 }
 
 /** Writes one source's page, and the pages that link to it. No other source gets a page, so no link is left dangling. */
@@ -81,5 +81,5 @@ export function ingestSource(wiki: Wiki, given: string, options: SyncOptions = {
   const due = drift.filter(
     (each) => each.state !== "orphaned" && (affected.has(each.path) || linkedBefore(each.previous)),
   );
-  return { sources: own.length, changes: due.map((each) => mend(wiki, each, options)), skipped: [] };
+  return { sources: own.length, changes: due.map((each) => fix(wiki, each, options)), skipped: [] };
 }

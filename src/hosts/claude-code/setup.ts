@@ -26,8 +26,8 @@ export function claudeSetup(place: HostPlace): HostSetup {
   for (const path of [["disableAllHooks"], ["allowManagedHooksOnly"], ["env", "INGRAINED_OFF"]]) {
     const [file, key] = [turnsOn(...path), path.join(".")];
     if (!file || (key === "allowManagedHooksOnly" && file !== managed)) continue;
-    const mend = file === managed ? "Ask whoever manages this machine to lift it." : `Remove "${key}" from that file.`;
-    obstacles.push({ message: `${key} in ${file} switches the hooks off`, mend });
+    const fix = file === managed ? "Ask whoever manages this machine to lift it." : `Remove "${key}" from that file.`;
+    obstacles.push({ message: `${key} in ${file} switches the hooks off`, fix });
   }
 
   const installed = fieldsOf(read(join(claudeFolder(place), "plugins", "installed_plugins.json")).plugins);

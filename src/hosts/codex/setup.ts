@@ -31,16 +31,16 @@ function pluginSources(folder: string, config: Fields, read: (file: string) => F
 
 function obstaclesIn({ file, trust: states = [] }: HookSource): Obstacle[] {
   if (readRange(file, 0, 3).toString() === "\uFEFF")
-    return [{ message: `${file} begins with a byte order mark, so Codex ignores it`, mend: "Run `ingrained init`." }];
+    return [{ message: `${file} begins with a byte order mark, so Codex ignores it`, fix: "Run `ingrained init`." }];
   const which = (some: typeof states) =>
     `${some.length === states.length ? "the hooks" : listSome(some.map(({ event }) => event))} in ${file}`;
   const untrusted = states.filter(({ trusted }) => !trusted);
   const disabled = states.filter((state) => state.disabled);
   const obstacles: Obstacle[] = [];
   if (untrusted.length)
-    obstacles.push({ message: `untrusted: ${which(untrusted)}`, mend: codexSettings.stepLeft, untrusted: true });
+    obstacles.push({ message: `untrusted: ${which(untrusted)}`, fix: codexSettings.stepLeft, untrusted: true });
   if (disabled.length)
-    obstacles.push({ message: `switched off: ${which(disabled)}`, mend: "Switch them on under /hooks in Codex." });
+    obstacles.push({ message: `switched off: ${which(disabled)}`, fix: "Switch them on under /hooks in Codex." });
   return obstacles;
 }
 
@@ -66,11 +66,11 @@ export function codexSetup(place: HostPlace): HostSetup {
   if (decider && feature(decider) === false)
     obstacles.push({
       message: `features.hooks = false in ${decider} switches the hooks off`,
-      mend: "Remove that line.",
+      fix: "Remove that line.",
     });
   if (read(REQUIREMENTS).allow_managed_hooks_only === true) {
     const message = `allow_managed_hooks_only in ${REQUIREMENTS} switches the hooks off`;
-    obstacles.push({ message, mend: "Ask whoever manages this machine to lift it." });
+    obstacles.push({ message, fix: "Ask whoever manages this machine to lift it." });
   }
   return { sources, obstacles: [...obstacles, ...sources.flatMap(obstaclesIn)] };
 }

@@ -1,6 +1,6 @@
 import type { NewEntry } from "../../model/journal.ts";
 import { audit } from "../../store/logs.ts";
-import type { Moment } from "../context.ts";
+import type { HookContext } from "../context.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Grant, grantApproval, type Reach } from "./approvals.ts";
 
@@ -44,19 +44,19 @@ export function allow(
   return { grant, entries: overrideEntries(rules, grant.subject, grant.occasion) };
 }
 
-export function allowFromPrompt(moment: Moment<"user-prompt-submit">): void {
-  const { event } = moment;
+export function allowFromPrompt(context: HookContext<"user-prompt-submit">): void {
+  const { event } = context;
   for (const [, code = "", reach = "once"] of event.typed.slice(0, 2000).matchAll(ANSWER)) {
-    const allowed = allow(moment, code, reach.toLowerCase() as Reach, event.session);
+    const allowed = allow(context, code, reach.toLowerCase() as Reach, event.session);
     if (!allowed) {
-      moment.tell(
+      context.tell(
         `Ingrained: the code ${code} is unknown, used or more than a day old. Have the agent try again for a new one.`,
       );
       continue;
     }
-    moment.record(...allowed.entries);
-    moment.tell(`Ingrained: ${describeGrant(allowed.grant)}.`);
-    moment.say({
+    context.record(...allowed.entries);
+    context.tell(`Ingrained: ${describeGrant(allowed.grant)}.`);
+    context.say({
       rank: "guard",
       text: `Ingrained: the user approved \`${allowed.grant.subject}\`. Make the same call again, unchanged.`,
     });

@@ -3,7 +3,7 @@ import { type Finding, severity, verdictOf } from "../../model/finding.ts";
 import { attempt, audit } from "../../store/logs.ts";
 import { clip, fingerprint, oneLine } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { type Moment, occasionOf } from "../context.ts";
+import { type HookContext, turnKey } from "../context.ts";
 import { findingId, type Request, requestApproval, unapproved } from "./approvals.ts";
 import { watch } from "./watch.ts";
 
@@ -57,20 +57,20 @@ function approvable(finding: Finding): Request["findings"][number] {
   return { id: findingId(finding), rule: finding.rule, target: finding.target.slice(0, 300) };
 }
 
-function digestOf({ call, cwd }: Moment<"pre-tool-use">["event"]): string {
+function digestOf({ call, cwd }: HookContext<"pre-tool-use">["event"]): string {
   return fingerprint(cwd + (call.kind === "shell" ? call.command.trim() : JSON.stringify(call)));
 }
 
 /** Turns findings into the reply, less what the user has approved. Returns those that stand. */
-export async function refuse(moment: Moment<"pre-tool-use">, findings: readonly Finding[]): Promise<Finding[]> {
-  const { project, event, now, reply, dryRun } = moment;
+export async function refuse(context: HookContext<"pre-tool-use">, findings: readonly Finding[]): Promise<Finding[]> {
+  const { project, event, now, reply, dryRun } = context;
   const { host, cwd, session, id } = event;
   const stopping = findings.filter(({ verdict }) => verdict !== "notice");
   const isFinal = stopping.some(isCatastrophe);
   const request = { digest: digestOf(event), session, at: now };
   const standing = isFinal || dryRun ? stopping : unapproved(project, stopping, request);
   const verdict = standing.length ? verdictOf(standing) : "notice";
-  const asking = verdict === "ask" && ADAPTERS[host].asks && !moment.isHeadless();
+  const asking = verdict === "ask" && ADAPTERS[host].asks && !context.isHeadless();
   // The refusal is set before anything is written, so that no failure to write can lift it.
   if (standing.length) reply.refusal = { verdict: asking ? "ask" : "deny", reason: stopMessage(standing, { asking }) };
   if (dryRun) return standing;
@@ -82,11 +82,11 @@ export async function refuse(moment: Moment<"pre-tool-use">, findings: readonly 
           ...request,
           subject,
           findings: standing.map(approvable),
-          occasion: occasionOf(moment),
+          occasion: turnKey(context),
         })
       : undefined;
     if (code) reply.refusal = { verdict: "deny", reason: stopMessage(standing, { code }) };
-    moment.record({ type: "verdict", id, verdict, rules, subject });
+    context.record({ type: "verdict", id, verdict, rules, subject });
     const approved = (stopping.length > 0 && !standing.length) || undefined;
     const summary = `${approved ? "approved" : verdict} \`${subject}\`: ${reason}`;
     audit(project, now, {

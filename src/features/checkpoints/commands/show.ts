@@ -12,7 +12,7 @@ import { type Checkpoint, type Known, MEGABYTE, type RawPath, type Version } fro
 import { openTimeline, type Timeline } from "../timeline.ts";
 import { differingPaths, type View } from "../view.ts";
 import { ignoredAmong } from "../walk.ts";
-import { checkpointWorkspace, gapsOf, headingOf, itemise, occasionOf, scopeOf, sizeOf, timeOf } from "./wording.ts";
+import { causeOf, checkpointWorkspace, gapsOf, headingOf, itemise, scopeOf, sizeOf, timeOf } from "./wording.ts";
 
 export interface FileDiff {
   path: string;
@@ -148,7 +148,7 @@ function render(checkpoints: CheckpointSummary[], all: boolean): string {
     String(checkpoint.counts.files),
     sizeOf(checkpoint.bytes),
     ...(all ? [checkpoint.root] : []),
-    occasionOf(checkpoint),
+    causeOf(checkpoint),
   ]);
   const header = ["id", "when", "session", "files", "size", ...(all ? ["worktree"] : []), "taken"];
   const skipped = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.skipped.map(({ path }) => path)))];

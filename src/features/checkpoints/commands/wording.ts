@@ -62,7 +62,7 @@ export function sizeOf(bytes: number): string {
   return bytes < 1024 ** 2 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
 
-export function occasionOf({ trigger, subject }: CheckpointSummary): string {
+export function causeOf({ trigger, subject }: CheckpointSummary): string {
   const text = oneLine(subject, 60);
   if (trigger === "stop") return "at the end of a turn";
   if (trigger === "noticed") return text ? `after \`${text}\`` : "between two calls";
@@ -71,7 +71,7 @@ export function occasionOf({ trigger, subject }: CheckpointSummary): string {
 }
 
 export function headingOf(checkpoint: CheckpointSummary): string {
-  return plain(`Checkpoint ${checkpoint.id}, taken ${timeOf(checkpoint.at)} ${occasionOf(checkpoint)}`);
+  return plain(`Checkpoint ${checkpoint.id}, taken ${timeOf(checkpoint.at)} ${causeOf(checkpoint)}`);
 }
 
 /** Indented, one to a line, even where a file name holds a line break. */

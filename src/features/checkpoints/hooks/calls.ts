@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import type { Loss } from "../../../model/finding.ts";
 import type { ResultEntry } from "../../../model/journal.ts";
 import { SECOND } from "../../../model/time.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { isReadOnly } from "../../../shell/file-use.ts";
 import { readRange, removeFile, statOf } from "../../../store/files.ts";
 import { pathWithin } from "../../../store/paths.ts";
@@ -38,7 +38,7 @@ async function awaitBackgroundCheckpoint(project: Project): Promise<void> {
 }
 
 /** Copies the files that an editing tool is about to replace whole. Returns those that need a checkpoint instead. */
-function keepReplaced({ project, event }: Moment<"pre-tool-use">, touches: readonly Touch[]): Loss[] {
+function keepReplaced({ project, event }: HookContext<"pre-tool-use">, touches: readonly Touch[]): Loss[] {
   const { call, id } = event;
   if (call.kind !== "edit" || !call.changes.some(({ op }) => op === "write")) return [];
   const paths = touches.flatMap(({ op, path, replaces }) =>
@@ -48,13 +48,13 @@ function keepReplaced({ project, event }: Moment<"pre-tool-use">, touches: reado
 }
 
 /** Before a call that may write: the turn's checkpoint must be done, and whatever the call would lose must be in one. */
-export async function checkpointsBeforeCall(moment: Moment<"pre-tool-use">, judgement: Judgement): Promise<void> {
-  const { project, config, event, reply } = moment;
+export async function checkpointsBeforeCall(context: HookContext<"pre-tool-use">, judgement: Judgement): Promise<void> {
+  const { project, config, event, reply } = context;
   const { commands, touches } = judgement;
   const runs = commands.some((command) => !command.wraps && !isReadOnly(command));
   if (!runs && event.call.kind !== "edit" && !judgement.losses.length) return;
   const refused = reply.refusal?.verdict === "deny";
-  moment.record({
+  context.record({
     type: "call",
     id: event.id,
     touches: modificationTimes(touches),
@@ -63,23 +63,23 @@ export async function checkpointsBeforeCall(moment: Moment<"pre-tool-use">, judg
     worktree: project.worktree === "main" ? undefined : project.worktree,
   });
   if (!refused && commands.some(({ args }) => args.includes("undo")))
-    (await import("./handover.ts")).noteUndo(moment, commands);
+    (await import("./handover.ts")).noteUndo(context, commands);
   if (!config.checkpoints.enabled) return;
   await awaitBackgroundCheckpoint(project);
-  const losses = judgement.losses.length ? judgement.losses : keepReplaced(moment, touches);
-  if (losses.length) return (await import("./losses.ts")).checkpointLosses(moment, losses);
+  const losses = judgement.losses.length ? judgement.losses : keepReplaced(context, touches);
+  if (losses.length) return (await import("./losses.ts")).checkpointLosses(context, losses);
   // What has gone by now is not this call's doing.
   const gone = runs ? vanished(project) : [];
-  if (gone.length) await (await import("./losses.ts")).checkpointNoticed(moment, gone);
+  if (gone.length) await (await import("./losses.ts")).checkpointNoticed(context, gone);
 }
 
 /** Copies what the call wrote. If it removed something, takes a checkpoint that shows so, and tells the agent the way back. */
-export async function checkpointsAfterCall(moment: Moment<"post-tool-use">, result: ResultEntry): Promise<void> {
-  const { project, event, config, dryRun } = moment;
+export async function checkpointsAfterCall(context: HookContext<"post-tool-use">, result: ResultEntry): Promise<void> {
+  const { project, event, config, dryRun } = context;
   const { edited = [], acts, run, rewrites, command } = result;
   if (dryRun) return;
   if (command?.includes("undo") && statOf(handoverFile(project, event.id)))
-    await (await import("./handover.ts")).finishUndo(moment);
+    await (await import("./handover.ts")).finishUndo(context);
   const { call } = event;
   if (!config.checkpoints.enabled || call.kind === "read") return;
   if (edited.length)
@@ -92,5 +92,5 @@ export async function checkpointsAfterCall(moment: Moment<"post-tool-use">, resu
       ? call.changes.some(({ op, movedFrom }) => op === "delete" || movedFrom)
       : acts || run || rewrites || edited.length;
   const gone = mayDelete ? vanished(project) : [];
-  if (gone.length || statOf(offerFile(project, event.id))) await (await import("./tell.ts")).tellOfLoss(moment, gone);
+  if (gone.length || statOf(offerFile(project, event.id))) await (await import("./tell.ts")).tellOfLoss(context, gone);
 }

@@ -6,7 +6,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { isKnown, type SimpleCommand } from "../../../model/command.ts";
 import { SECOND } from "../../../model/time.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { readJson, removeFile, writePrivate } from "../../../store/files.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { clip } from "../../../text/plain.ts";
@@ -22,7 +22,7 @@ interface Handover {
 const TIME_LIMIT = 25 * SECOND;
 const LONGEST_REPORT = 3000;
 
-export function noteUndo({ project, event }: Moment<"pre-tool-use">, commands: readonly SimpleCommand[]): void {
+export function noteUndo({ project, event }: HookContext<"pre-tool-use">, commands: readonly SimpleCommand[]): void {
   const undos = commands.flatMap((command): Handover[] => {
     const args = command.remote ? undefined : ownArguments(command, { ownPaths: () => [project.user, RUNTIME_ROOT] });
     const isPlain = args?.[0] === "undo" && !args.includes("--dry-run") && [command.cwd, ...args].every(isKnown);
@@ -31,7 +31,7 @@ export function noteUndo({ project, event }: Moment<"pre-tool-use">, commands: r
   if (undos.length) writePrivate(handoverFile(project, event.id), JSON.stringify(undos));
 }
 
-export function finishUndo({ project, event, env, say }: Moment<"post-tool-use">): void {
+export function finishUndo({ project, event, env, say }: HookContext<"post-tool-use">): void {
   const undos = readJson<Handover[]>(handoverFile(project, event.id)) ?? [];
   removeFile(handoverFile(project, event.id));
   if (!event.result.output.includes(HANDED_OVER)) return;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ToolCall } from "../../../model/event.ts";
 import type { Loss } from "../../../model/finding.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { writePrivate } from "../../../store/files.ts";
 import { attempt } from "../../../store/logs.ts";
 import { isWithin, pathWithin, realPath } from "../../../store/paths.ts";
@@ -10,7 +10,7 @@ import { listSome } from "../../../text/plain.ts";
 import { excerpt } from "../../../text/redact.ts";
 import { shown, toRaw, under } from "../disk.ts";
 import { offerFile } from "../places.ts";
-import type { Checkpoint, Occasion } from "../state.ts";
+import type { Cause, Checkpoint } from "../state.ts";
 import { takeCheckpoint } from "../take.ts";
 import { SUBJECT_LENGTH } from "./turn.ts";
 
@@ -20,8 +20,8 @@ export interface Offer {
   root: string;
 }
 
-type CallMoment = Moment<"pre-tool-use" | "post-tool-use">;
-type Group = Pick<Occasion, "paths" | "removes"> & { owner: Project };
+type CallMoment = HookContext<"pre-tool-use" | "post-tool-use">;
+type Group = Pick<Cause, "paths" | "removes"> & { owner: Project };
 
 const SCAN_MS = 1500;
 
@@ -32,7 +32,7 @@ function subjectOf(project: Project, call: ToolCall): string {
 }
 
 /** Each worktree of the clone has its own line. A repository inside the project is part of it, and any other gets no state. */
-function groupByWorktree({ project, env }: Moment, losses: readonly Loss[]): Group[] {
+function groupByWorktree({ project, env }: HookContext, losses: readonly Loss[]): Group[] {
   const groups = new Map<string, Group>();
   for (const { root, paths, whole } of losses) {
     const found = root === project.root ? project : locateProject(root, env);
@@ -53,22 +53,22 @@ function groupByWorktree({ project, env }: Moment, losses: readonly Loss[]): Gro
   return [...groups.values()];
 }
 
-export async function checkpointLosses(moment: Moment<"pre-tool-use">, losses: Loss[]): Promise<void> {
-  const { project, event, config } = moment;
+export async function checkpointLosses(context: HookContext<"pre-tool-use">, losses: Loss[]): Promise<void> {
+  const { project, event, config } = context;
   const subject = excerpt(subjectOf(project, event.call), SUBJECT_LENGTH);
   const offers: Offer[] = [];
   const unheld: string[] = [];
-  for (const { owner, ...atStake } of groupByWorktree(moment, losses)) {
-    const occasion = { trigger: "command" as const, session: event.session, call: event.id, subject, ...atStake };
+  for (const { owner, ...atStake } of groupByWorktree(context, losses)) {
+    const cause = { trigger: "command" as const, session: event.session, call: event.id, subject, ...atStake };
     const checkpoint = await attempt(project, "checkpoints", () =>
-      takeCheckpoint(owner, config.checkpoints, occasion, SCAN_MS),
+      takeCheckpoint(owner, config.checkpoints, cause, SCAN_MS),
     );
     const paths = atStake.paths.map(shown);
     if (checkpoint) offers.push({ id: checkpoint.id, root: checkpoint.root });
     unheld.push(...(checkpoint?.skipped.map(({ path }) => path).filter(under(paths)) ?? [listSome(paths) || "this"]));
   }
   if (unheld.length)
-    moment.tell(`Ingrained could not checkpoint ${listSome(unheld)}, so \`ingrained undo\` cannot bring that back.`);
+    context.tell(`Ingrained could not checkpoint ${listSome(unheld)}, so \`ingrained undo\` cannot bring that back.`);
   if (offers.length) writePrivate(offerFile(project, event.id), JSON.stringify(offers));
 }
 
@@ -79,6 +79,6 @@ export function checkpointNoticed(
   owner = project,
 ): Promise<Checkpoint> {
   const subject = event.hook === "post-tool-use" ? excerpt(subjectOf(project, event.call), SUBJECT_LENGTH) : "";
-  const occasion: Occasion = { trigger: "noticed", session: event.session, subject, paths: gone.map(toRaw) };
-  return takeCheckpoint(owner, config.checkpoints, occasion, SCAN_MS);
+  const cause: Cause = { trigger: "noticed", session: event.session, subject, paths: gone.map(toRaw) };
+  return takeCheckpoint(owner, config.checkpoints, cause, SCAN_MS);
 }

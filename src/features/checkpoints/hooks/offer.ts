@@ -1,4 +1,4 @@
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { statOf } from "../../../store/files.ts";
 import { placeOf } from "../places.ts";
 
@@ -39,7 +39,7 @@ const LOSS_WORD =
   /undo|lost|gone|missing|delet|wip|overwr|restor|recover|back|destroy|vanish|disappear|nuked|clobber|eras|blew/i;
 
 /** Tells the agent of `ingrained undo` when a prompt says that work was lost. The usual cost is one short pattern. */
-export async function offerUndo({ project, event, config, say }: Moment<"user-prompt-submit">): Promise<void> {
+export async function offerUndo({ project, event, config, say }: HookContext<"user-prompt-submit">): Promise<void> {
   if (!config.checkpoints.enabled || !LOSS_WORD.test(event.typed) || !statOf(placeOf(project, "lines"))) return;
   if (!speaksOfLoss(event.typed)) return;
   say({

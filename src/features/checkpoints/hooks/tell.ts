@@ -1,4 +1,4 @@
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { readJson, removeFile } from "../../../store/files.ts";
 import { locateProject, type Project } from "../../../store/project.ts";
 import { listSome, oneLine, plural } from "../../../text/plain.ts";
@@ -16,13 +16,13 @@ import { checkpointNoticed, type Offer } from "./losses.ts";
 import { startChild } from "./turn.ts";
 
 /** What the call removed that git does not hold, and the checkpoint that does. */
-async function lossOfCall(moment: Moment<"post-tool-use">, owner: Project, gone: readonly string[]) {
-  const { config, event } = moment;
+async function lossOfCall(context: HookContext<"post-tool-use">, owner: Project, gone: readonly string[]) {
+  const { config, event } = context;
   const last = newestCheckpoint(owner);
   const expected = last?.call === event.id ? last.paths.map(shown) : [];
-  const checkpoint = await checkpointNoticed(moment, [...gone, ...expected], owner);
+  const checkpoint = await checkpointNoticed(context, [...gone, ...expected], owner);
   // Where the end of the turn prunes, only a large checkpoint cannot wait for that.
-  if ((last?.bytes ?? 0) > 10 * MEGABYTE) await startChild(moment, null);
+  if ((last?.bytes ?? 0) > 10 * MEGABYTE) await startChild(context, null);
   // An editing tool replaces files on purpose all day.
   if (!last || event.call.kind === "edit") return undefined;
   const timeline = openTimeline(owner, config.checkpoints, requireState(owner, checkpoint));
@@ -40,22 +40,22 @@ async function lossOfCall(moment: Moment<"post-tool-use">, owner: Project, gone:
 }
 
 /** After a call that removed something, or was about to: says how to get it back. */
-export async function tellOfLoss(moment: Moment<"post-tool-use">, gone: readonly string[]): Promise<void> {
-  const { project, event, env } = moment;
+export async function tellOfLoss(context: HookContext<"post-tool-use">, gone: readonly string[]): Promise<void> {
+  const { project, event, env } = context;
   const offers = readJson<Offer[]>(offerFile(project, event.id)) ?? [];
   removeFile(offerFile(project, event.id));
   // Undo reads from the journal when the call ended.
-  moment.flush();
+  context.flush();
   for (const root of new Set([...offers.map(({ root }) => root), ...(gone.length ? [project.root] : [])])) {
     const owner = root === project.root ? project : locateProject(root, env);
     const isRemoved = owner.root !== root || (project.repository && !owner.repository);
     const loss = isRemoved
       ? { id: offers.find((offer) => offer.root === root)?.id, what: [`the worktree ${root}`] }
-      : await lossOfCall(moment, owner, root === project.root ? gone : []);
+      : await lossOfCall(context, owner, root === project.root ? gone : []);
     if (!loss) continue;
     const what = listSome(loss.what.map((name) => oneLine(name, isRemoved ? 200 : 50)));
     const where = root === project.root || isRemoved ? "" : ` in ${root}`;
-    moment.say({
+    context.say({
       rank: "guard",
       key: `undo:${loss.id}`,
       text: `Ingrained kept a copy of what this removed (${what}). If the user wants it back, run \`ingrained undo ${loss.id} --yes\`${where}.`,

@@ -105,7 +105,7 @@ export async function runConsult(words: string[], options: { dryRun?: boolean; y
   const typed = await readQuestion(words);
   const { project, config, env, problems, now } = await currentWorkspace({ dryRun: options.dryRun });
   // The file at fault may be the one that lists the private terms.
-  if (problems.length) throw new UserError("Nothing is sent while a config file is at fault.", "Mend it first.");
+  if (problems.length) throw new UserError("Nothing is sent while a config file is at fault.", "Fix it first.");
   const user = { home: project.home, env };
   const scrubber = createScrubber(identityOf(project, process.cwd(), config.consult.private_terms));
   const question = scrubber.hide(typed);

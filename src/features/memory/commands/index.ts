@@ -64,7 +64,7 @@ export function addMemoryCommands(program: Command): void {
   addRecall(program);
   const memory = program
     .command("memory")
-    .description("show, check and mend MEMORY.md")
+    .description("show, check and fix MEMORY.md")
     .addHelpText("after", examples(...Object.values(MEMORY_EXAMPLES)));
   const subcommand = (name: keyof typeof MEMORY_EXAMPLES, description: string, entryHelp?: string) => {
     const command = memory.command(name).description(description);

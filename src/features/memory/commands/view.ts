@@ -95,7 +95,7 @@ export async function runCheck(given: string | undefined, options: FileOptions):
         ),
       ),
       `${plural(entries.length, "entry", "entries")}, ${stale.length} stale, ${overview.review.length} to review.`,
-      ...(findings.length ? ["Mend with `ingrained memory confirm`, `edit`, `forget` or `tidy`."] : []),
+      ...(findings.length ? ["Fix with `ingrained memory confirm`, `edit`, `forget` or `tidy`."] : []),
     ].join("\n"),
   );
 }

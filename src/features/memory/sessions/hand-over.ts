@@ -1,6 +1,6 @@
 import { HOST_NAMES } from "../../../model/event.ts";
 import { dayOf } from "../../../model/time.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { currentBranch } from "../../../store/project.ts";
 import { injectionRisk } from "../../../text/injection.ts";
@@ -20,28 +20,28 @@ function titleOf({ host, updatedAt, midTurn }: Summary, which: string): string {
 }
 
 /** A summary quotes the agent, which may have quoted a web page. */
-function screened(moment: Moment, { session }: Summary, lines: string[]): string[] {
+function screened(context: HookContext, { session }: Summary, lines: string[]): string[] {
   if (!injectionRisk(lines.join("\n"))) return lines;
   return lines.filter((line) => {
     const risk = injectionRisk(line);
     const text = `the "${line.split(":")[0]}" line of the handoff was held back: it ${risk}.`;
-    if (risk) tellOnce(moment, [{ text, key: session + line }]);
+    if (risk) tellOnce(context, [{ text, key: session + line }]);
     return !risk;
   });
 }
 
-function give(moment: Moment, summary: Summary, which: string, { tokens, items }: typeof LATEST): void {
-  const lines = screened(moment, summary, fitLines(describeSummary(redactRecord(summary), items), tokens));
-  if (lines.length) moment.say({ rank: "handoff", text: [titleOf(summary, which), ...lines].join("\n- ") });
+function give(context: HookContext, summary: Summary, which: string, { tokens, items }: typeof LATEST): void {
+  const lines = screened(context, summary, fitLines(describeSummary(redactRecord(summary), items), tokens));
+  if (lines.length) context.say({ rank: "handoff", text: [titleOf(summary, which), ...lines].join("\n- ") });
 }
 
-export function handOver(moment: Moment<"session-start">, { traces }: MemoryState): void {
-  const { project, event } = moment;
+export function handOver(context: HookContext<"session-start">, { traces }: MemoryState): void {
+  const { project, event } = context;
   const summaries = openSummaries(project);
   const session = sessionKey(event.session);
   const own = summaries.get(session);
   if (event.source === "compact") {
-    if (own) give(moment, own, "this session, before compaction", LATEST);
+    if (own) give(context, own, "this session, before compaction", LATEST);
     return;
   }
   const branch = currentBranch(project.repository);
@@ -53,5 +53,5 @@ export function handOver(moment: Moment<"session-start">, { traces }: MemoryStat
     .flatMap((trace) => summaries.get(trace.session) ?? []);
   const where = branch ? `on ${branch}` : "here";
   for (const [index, summary] of chooseHandoffs(candidates).entries())
-    give(moment, summary, `${index ? "another" : "the last"} session ${where}`, index ? OTHERS : LATEST);
+    give(context, summary, `${index ? "another" : "the last"} session ${where}`, index ? OTHERS : LATEST);
 }

@@ -1,5 +1,5 @@
 import { SECOND } from "../../../model/time.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { save } from "../../../session/save.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { attempt } from "../../../store/logs.ts";
@@ -11,10 +11,10 @@ const REQUEST =
   "`remember` tool. If you have claude-mem's save tool, pass it a short summary of the session too (what was asked, " +
   "changed, decided and left open). Skip whatever is missing or fails, and close briefly.";
 
-async function saveAndDescribe(moment: Moment): Promise<string | undefined> {
-  moment.flush();
-  if ((await save(moment, SECOND)).has("memory")) return undefined;
-  const summary = openSummaries(moment.project).get(sessionKey(moment.event.session));
+async function saveAndDescribe(context: HookContext): Promise<string | undefined> {
+  context.flush();
+  if ((await save(context, SECOND)).has("memory")) return undefined;
+  const summary = openSummaries(context.project).get(sessionKey(context.event.session));
   if (!summary) return "this session has nothing to save yet.";
   const { files, commits, open, noted, branch } = summary;
   const counts = [
@@ -25,8 +25,8 @@ async function saveAndDescribe(moment: Moment): Promise<string | undefined> {
   return `session saved (${counts.join(", ")}). The next one ${branch ? `on ${branch}` : "here"} starts with its handoff.`;
 }
 
-export async function wrapUp(moment: Moment): Promise<void> {
-  moment.say({ rank: "request", text: REQUEST });
-  const saved = await attempt(moment.project, "save", () => saveAndDescribe(moment));
-  moment.tell(`Ingrained: ${saved ?? "the session could not be saved just now. The next save will try again."}`);
+export async function wrapUp(context: HookContext): Promise<void> {
+  context.say({ rank: "request", text: REQUEST });
+  const saved = await attempt(context.project, "save", () => saveAndDescribe(context));
+  context.tell(`Ingrained: ${saved ?? "the session could not be saved just now. The next save will try again."}`);
 }

@@ -38,7 +38,7 @@ function committedBy(command: SimpleCommand, { root }: Project, checkout: Checko
   });
 }
 
-export interface Doings {
+export interface Activity {
   call: ToolCall;
   commands: readonly SimpleCommand[];
   touches: readonly Touch[];
@@ -54,7 +54,11 @@ function removedByGit(command: SimpleCommand): string[] {
 }
 
 /** `git rm` deletes too, and deleting a folder deletes what a rule names inside it. */
-function alsoDeleted({ touches, checkout }: Doings, local: readonly SimpleCommand[], named: () => string[]): string[] {
+function alsoDeleted(
+  { touches, checkout }: Activity,
+  local: readonly SimpleCommand[],
+  named: () => string[],
+): string[] {
   const byGit = local.flatMap(removedByGit);
   const gone = [...touches.flatMap(({ op, path }) => (op === "delete" ? path : [])), ...byGit];
   const inside = gone.length
@@ -87,8 +91,8 @@ function commandActs(commands: readonly SimpleCommand[], checkout: Checkout): Ac
 }
 
 /** What a call would do, as rules see it. Acts that take work to find are left out unless some rule is about them. */
-export function actsOf(doings: Doings, project: Project, sources: readonly Shards[]): Act[] {
-  const { call, commands, touches, checkout } = doings;
+export function actsOf(activity: Activity, project: Project, sources: readonly Shards[]): Act[] {
+  const { call, commands, touches, checkout } = activity;
   // What a package script does inside is the project's own business, not the agent's choice.
   const typed = commands.filter(({ scripted }) => !scripted);
   const local = typed.filter(({ remote }) => !remote);
@@ -101,7 +105,7 @@ export function actsOf(doings: Doings, project: Project, sources: readonly Shard
       .flatMap(({ base }) => (base ? join(project.root, base) : []));
   const files: FileAct[] = [
     ...touches,
-    ...ifWanted("delete", () => alsoDeleted(doings, local, protectedPaths)),
+    ...ifWanted("delete", () => alsoDeleted(activity, local, protectedPaths)),
     ...ifWanted("read", () => pathsRead(call, local)),
     ...ifWanted("commit", () => local.flatMap((command) => committedBy(command, project, checkout))),
   ];

@@ -1,4 +1,4 @@
-import { type Moment, occasionOf } from "../../../session/context.ts";
+import { type HookContext, turnKey } from "../../../session/context.ts";
 import { clip, oneLine } from "../../../text/plain.ts";
 import { redact } from "../../../text/redact.ts";
 import type { Evidence } from "../instincts/instinct.ts";
@@ -16,22 +16,22 @@ function evidenceIn({ rule, followed }: Match, stopping: readonly string[]): Evi
 }
 
 /** Gives the reminders among the matches, and records what each shows about its instinct. `stopping` has the ids of the rules that stopped the call. */
-export function settleMatches(moment: Moment, matches: readonly Match[], stopping: readonly string[]): void {
+export function settleMatches(context: HookContext, matches: readonly Match[], stopping: readonly string[]): void {
   for (const match of matches) {
     const { rule, act, followed } = match;
     const reminds = !followed && rule.action === "remind";
     // A call that is refused shows nothing about the rules that did not refuse it.
-    if (moment.reply.refusal?.verdict === "deny" && !stopping.includes(rule.id)) continue;
+    if (context.reply.refusal?.verdict === "deny" && !stopping.includes(rule.id)) continue;
     if (reminds)
-      moment.say({
+      context.say({
         rank: "rule",
         fromTeam: rule.source === "team",
-        key: rule.partial ? rule.id : `${rule.id}#${moment.session().turn.number}`,
+        key: rule.partial ? rule.id : `${rule.id}#${context.session().turn.number}`,
         text: reminderText(match),
       });
     const kind = evidenceIn(match, stopping);
     if (rule.source !== "instinct" || !kind || (rule.partial && !followed)) continue;
     const detail = oneLine(redact(subjectOf(act).slice(0, 1000)), 120);
-    moment.record({ type: "evidence", instinct: rule.id, kind, occasion: occasionOf(moment), detail });
+    context.record({ type: "evidence", instinct: rule.id, kind, occasion: turnKey(context), detail });
   }
 }

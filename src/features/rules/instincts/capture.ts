@@ -1,5 +1,5 @@
-import { type Moment, occasionOf } from "../../../session/context.ts";
-import { saveMoment } from "../../../session/save.ts";
+import { type HookContext, turnKey } from "../../../session/context.ts";
+import { saveInHook } from "../../../session/save.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { pathWithin, realPath } from "../../../store/paths.ts";
 import { oneLine } from "../../../text/plain.ts";
@@ -47,32 +47,32 @@ function alsoFrom(folder: string | undefined, capture: Capture): Capture {
 }
 
 /** A rule for one session sets its opposite aside for that long, and no longer. */
-function muteOpposites(moment: Moment, capture: Capture, instincts: readonly Instinct[]): void {
+function muteOpposites(context: HookContext, capture: Capture, instincts: readonly Instinct[]): void {
   if (!capture.active || !capture.only_session) return;
   for (const other of instincts)
     if (isInForce(other) && opposes(other.behavior, capture.behavior))
-      moment.record({ type: "instinct-mute", instinct: other.id });
+      context.record({ type: "instinct-mute", instinct: other.id });
 }
 
 /** Saves at once, so that the rule holds from the very next call, and tells the user what was made of their words. */
 export async function captureStatements(
-  moment: Moment<"user-prompt-submit">,
+  context: HookContext<"user-prompt-submit">,
   statements: readonly Statement[],
 ): Promise<void> {
-  const folder = pathWithin(moment.project.root, realPath(moment.event.cwd));
+  const folder = pathWithin(context.project.root, realPath(context.event.cwd));
   const captures = statements.map((statement) =>
-    alsoFrom(folder, captureOf(statement, sessionKey(moment.event.session))),
+    alsoFrom(folder, captureOf(statement, sessionKey(context.event.session))),
   );
-  for (const capture of captures) moment.record({ type: "capture", capture, occasion: occasionOf(moment) });
-  const failures = await saveMoment(moment);
-  if ((!failures || failures.has("instincts")) && captures.some(({ active }) => active)) return moment.tell(NOT_SAVED);
-  const instincts = readInstincts(moment.project);
+  for (const capture of captures) context.record({ type: "capture", capture, occasion: turnKey(context) });
+  const failures = await saveInHook(context);
+  if ((!failures || failures.has("instincts")) && captures.some(({ active }) => active)) return context.tell(NOT_SAVED);
+  const instincts = readInstincts(context.project);
   for (const capture of captures) {
     const instinct = outcomeOf(instincts, capture);
-    if (instinct && isInForce(instinct)) moment.tell(announce(instinct, capture, instincts));
+    if (instinct && isInForce(instinct)) context.tell(announce(instinct, capture, instincts));
     else if (instinct?.review)
-      moment.tell(`Ingrained kept "${oneLine(instinct.behavior, 160)}" for \`ingrained review\`: ${instinct.review}.`);
-    else if (!capture.active) moment.say({ rank: "request", text: ASK_TO_LEARN });
-    muteOpposites(moment, capture, instincts);
+      context.tell(`Ingrained kept "${oneLine(instinct.behavior, 160)}" for \`ingrained review\`: ${instinct.review}.`);
+    else if (!capture.active) context.say({ rank: "request", text: ASK_TO_LEARN });
+    muteOpposites(context, capture, instincts);
   }
 }

@@ -1,8 +1,8 @@
 import { HOST_MEMORY } from "../../../hosts/memory.ts";
 import { HOSTS } from "../../../model/event.ts";
 import { lazyBy } from "../../../model/lazy.ts";
-import type { Moment } from "../../../session/context.ts";
-import { saveMoment } from "../../../session/save.ts";
+import type { HookContext } from "../../../session/context.ts";
+import { saveInHook } from "../../../session/save.ts";
 import { readText } from "../../../store/files.ts";
 import { currentBranch, projectPath } from "../../../store/project.ts";
 import { oneLine } from "../../../text/plain.ts";
@@ -12,7 +12,7 @@ import type { Briefing } from "./compile.ts";
 type Link = NonNullable<Briefing["linked_to"]>;
 
 /** Reads the hosts' instruction files, each at most once. */
-function openInstructions({ project, env, event }: Moment) {
+function openInstructions({ project, env, event }: HookContext) {
   const filesOf = (host: typeof event.host) => HOST_MEMORY[host].instructionFiles(project, env);
   const linesOf = lazyBy((file) =>
     (readText(file) ?? "")
@@ -35,24 +35,24 @@ function openInstructions({ project, env, event }: Moment) {
   };
 }
 
-function tie(moment: Moment, { id }: Briefing, link: Link): void {
+function tie(context: HookContext, { id }: Briefing, link: Link): void {
   const detail = `linked to its line in ${link.file}`;
-  moment.record({ type: "instinct-change", instinct: id, change: { linked_to: link }, detail });
+  context.record({ type: "instinct-change", instinct: id, change: { linked_to: link }, detail });
 }
 
-function retire(moment: Moment, { id, behavior }: Briefing, { file }: Link): void {
+function retire(context: HookContext, { id, behavior }: Briefing, { file }: Link): void {
   const change = { status: "deprecated", linked_to: null, wants_file: null } as const;
-  moment.record({ type: "instinct-change", instinct: id, change, detail: `its line is gone from ${file}` });
-  moment.tell(`Ingrained retired "${oneLine(behavior, 120)}", because its line is gone from ${file}.`);
+  context.record({ type: "instinct-change", instinct: id, change, detail: `its line is gone from ${file}` });
+  context.tell(`Ingrained retired "${oneLine(behavior, 120)}", because its line is gone from ${file}.`);
 }
 
 /**
  * Ties each rule that was to be written into CLAUDE.md or AGENTS.md to its line, and retires it when the line is gone.
  * Returns the ids that need not be given to this host's agent: it reads them there, or they no longer hold.
  */
-export async function syncLinks(moment: Moment, briefings: readonly Briefing[]): Promise<string[]> {
-  const { project } = moment;
-  const { linesStating, isLoaded } = openInstructions(moment);
+export async function syncLinks(context: HookContext, briefings: readonly Briefing[]): Promise<string[]> {
+  const { project } = context;
+  const { linesStating, isLoaded } = openInstructions(context);
   const place = { worktree: project.worktree, branch: currentBranch(project.repository) };
   const settled: string[] = [];
   let changed = false;
@@ -62,16 +62,16 @@ export async function syncLinks(moment: Moment, briefings: readonly Briefing[]):
     const [first] = found;
     if (found.some(({ file }) => isLoaded(file))) settled.push(id);
     if (first && !link) {
-      tie(moment, briefing, { file: projectPath(project, first.file), line: first.line, ...place });
+      tie(context, briefing, { file: projectPath(project, first.file), line: first.line, ...place });
       changed = true;
     }
     // Another branch or worktree may simply not have the line yet.
     if (!first && link?.worktree === place.worktree && link.branch === place.branch) {
-      retire(moment, briefing, link);
+      retire(context, briefing, link);
       settled.push(id);
       changed = true;
     }
   }
-  if (changed) await saveMoment(moment);
+  if (changed) await saveInHook(context);
   return settled;
 }

@@ -1,5 +1,5 @@
 import type { Mode } from "../../../model/config.ts";
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { redact } from "../../../text/redact.ts";
 import { readPrompt, type Statement } from "../wording/read-prompt.ts";
@@ -32,21 +32,21 @@ type Reading = ReturnType<typeof statementsIn> & { retraction?: Retraction };
 const MAY_RETRACT = /rule|instinct|preference|forget|session| now| again/i;
 
 /** The rules that a prompt states or takes back. */
-export async function readForRules(moment: Moment<"user-prompt-submit">): Promise<Reading> {
-  const { typed } = moment.event;
-  const mayRetract = moment.config.instincts.enabled && MAY_RETRACT.test(typed);
+export async function readForRules(context: HookContext<"user-prompt-submit">): Promise<Reading> {
+  const { typed } = context.event;
+  const mayRetract = context.config.instincts.enabled && MAY_RETRACT.test(typed);
   const retraction = mayRetract ? (await import("../wording/retraction.ts")).readRetraction(typed) : undefined;
-  return { ...statementsIn(moment, typed, moment.mode), retraction };
+  return { ...statementsIn(context, typed, context.mode), retraction };
 }
 
 export async function actOnRules(
-  moment: Moment<"user-prompt-submit">,
+  context: HookContext<"user-prompt-submit">,
   { statements, retraction }: Reading,
 ): Promise<void> {
-  if (retraction) await (await import("./retract.ts")).retract(moment, retraction);
+  if (retraction) await (await import("./retract.ts")).retract(context, retraction);
   // "Forget the npm rule. From now on use pnpm." does both.
   const fresh = statements.filter(
     ({ certainty, sentence }) => !retraction || (certainty === "plain" && !/\b(?:rule|instinct)\b/i.test(sentence)),
   );
-  if (fresh.length) await (await import("./capture.ts")).captureStatements(moment, fresh);
+  if (fresh.length) await (await import("./capture.ts")).captureStatements(context, fresh);
 }

@@ -1,4 +1,4 @@
-import type { Moment } from "../../../session/context.ts";
+import type { HookContext } from "../../../session/context.ts";
 import { readJson } from "../../../store/files.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { listSome } from "../../../text/plain.ts";
@@ -7,10 +7,10 @@ import { openInstinctIndex } from "./compiled.ts";
 import { instinctFiles } from "./files.ts";
 import type { InstinctSummary } from "./summary.ts";
 
-function tellNews(moment: Moment<"stop">): void {
-  const { project, event, config } = moment;
+function tellNews(context: HookContext<"stop">): void {
+  const { project, event, config } = context;
   const summary = readJson<InstinctSummary>(instinctFiles(project).summary);
-  const { turn, everSaid } = moment.session();
+  const { turn, everSaid } = context.session();
   const fresh = summary?.news.filter(
     ({ at, session }) =>
       session === sessionKey(event.session) && Date.parse(at) >= turn.startedAt && !everSaid.includes(`news ${at}`),
@@ -21,17 +21,17 @@ function tellNews(moment: Moment<"stop">): void {
     return rules.length ? [`${label}: ${listSome(rules)}`] : [];
   };
   const counts = `${summary.active}/${config.instincts.max_active} active, ${summary.readyToPromote} ready to promote`;
-  moment.tell(`Ingrained: ${[...part("new", true), ...part("reinforced", false), counts].join("; ")}.`);
-  moment.record({ type: "said", keys: fresh.map(({ at }) => `news ${at}`) });
+  context.tell(`Ingrained: ${[...part("new", true), ...part("reinforced", false), counts].join("; ")}.`);
+  context.record({ type: "said", keys: fresh.map(({ at }) => `news ${at}`) });
 }
 
 /** After the save: what this turn learned, and the links to any instruction file that it edited. */
-export async function instinctsAtStop(moment: Moment<"stop">): Promise<void> {
-  if (!moment.config.instincts.enabled) return;
-  tellNews(moment);
-  if (!moment.session().turn.edited.some((path) => /(?:CLAUDE|AGENTS)[\w.]*\.md$/.test(path))) return;
-  const linked = (await openInstinctIndex(moment))
+export async function instinctsAtStop(context: HookContext<"stop">): Promise<void> {
+  if (!context.config.instincts.enabled) return;
+  tellNews(context);
+  if (!context.session().turn.edited.some((path) => /(?:CLAUDE|AGENTS)[\w.]*\.md$/.test(path))) return;
+  const linked = (await openInstinctIndex(context))
     ?.get<Briefing[]>("briefings")
     ?.filter(({ wants_file }) => wants_file);
-  if (linked?.length) await (await import("./links.ts")).syncLinks(moment, linked);
+  if (linked?.length) await (await import("./links.ts")).syncLinks(context, linked);
 }

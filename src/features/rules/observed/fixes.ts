@@ -13,7 +13,7 @@ interface Failure {
   since: Result[];
 }
 
-/** Beyond these, the user may well have mended it by hand, or nobody can say which step did. */
+/** Beyond these, the user may well have fixed it by hand, or nobody can say which step did. */
 const LONGEST_WAIT = 30 * MINUTE;
 const MOST_COMMANDS = 20;
 const MOST_STEPS = 3;
@@ -28,7 +28,7 @@ function runsOf(result: Result): Action[] {
   return actionsOf(result).filter(({ run }) => run === result.run);
 }
 
-/** The steps between a failure and the pass that can have mended it. Undefined when one of them must not be repeated. */
+/** The steps between a failure and the pass that can have fixed it. Undefined when one of them must not be repeated. */
 function remedies({ result, error, since }: Failure, passed: Action, sameLine: Action[]): Action[] | undefined {
   const tried = actionsOf(result).map(({ text }) => text);
   const done = [...since.filter(({ outcome }) => outcome !== "failure").flatMap(actionsOf), ...sameLine].filter(

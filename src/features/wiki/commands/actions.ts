@@ -17,7 +17,7 @@ async function currentWiki(): Promise<Wiki> {
   const { project, config, problems } = await currentWorkspace({ dryRun: true });
   // With the default globs in place of the team's, a sync would take their pages for orphans.
   if (problems.some(({ file }) => file === configFiles(project).team))
-    throw new UserError("The wiki is left as it is while the team's config file is at fault.", "Mend it first.");
+    throw new UserError("The wiki is left as it is while the team's config file is at fault.", "Fix it first.");
   return openWiki(project, config.wiki);
 }
 
@@ -60,9 +60,10 @@ export async function runIngest(path: string, options: Options): Promise<void> {
 
 export async function runLint(options: Options): Promise<void> {
   const faults = (await import("../lint.ts")).lintWiki(await currentWiki());
-  show(faults, options, () =>
+  const json = faults.map(({ fix, ...fault }) => ({ ...fault, mend: fix }));
+  show(json, options, () =>
     faults.length
-      ? plain([...faults.map(describeProblem), "", ...new Set(faults.map(({ mend }) => mend))].join("\n"))
+      ? plain([...faults.map(describeProblem), "", ...new Set(faults.map(({ fix }) => fix))].join("\n"))
       : "The wiki is up to date.",
   );
   if (faults.length) process.exitCode = EXIT.failed;
