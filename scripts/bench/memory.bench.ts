@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { openWorkspace } from "../../src/app/features.ts";
 import type { NewEntry } from "../../src/model/journal.ts";
 import { DAY, dayOf, MINUTE } from "../../src/model/time.ts";
 import { save } from "../../src/session/save.ts";
-import { openWorkspace } from "../../src/session/workspace.ts";
 import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { tokensIn } from "../../src/text/plain.ts";

@@ -1,24 +1,42 @@
+import { readFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { RUNTIME_ROOT } from "../../src/store/runtime.ts";
 import { noteBundled } from "./licences.ts";
 
-/** Loading node:child_process takes a tenth of a hook's time, so it is put off until one of its functions is called. */
-const lazyChildProcess: Plugin = {
-  name: "lazy-child-process",
+/** Few hooks use these, and loading node:child_process alone takes a tenth of a hook's time. */
+const LAZY_BUILT_INS: Record<string, string> = {
+  "node:child_process": ["spawn", "spawnSync", "execFile", "execFileSync"]
+    .map((name) => `export const ${name} = (...args) => require("node:child_process").${name}(...args);`)
+    .join("\n"),
+  "node:module": 'export function SourceMap(map) { return new (require("node:module").SourceMap)(map); }',
+};
+
+const lazyBuiltIns: Plugin = {
+  name: "lazy-built-ins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ namespace, path }) =>
+    bundler.onResolve({ filter: /^node:(child_process|module)$/ }, ({ namespace, path }) =>
       namespace === "lazy" ? { external: true } : { namespace: "lazy", path },
     );
-    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: ["spawn", "spawnSync", "execFile", "execFileSync"]
-        .map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`)
-        .join("\n"),
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: LAZY_BUILT_INS[path] }));
+  },
+};
+
+/** Only our own lines are worth a place in the source maps. An empty map at a file's end keeps it out. */
+const unmappedLibraries: Plugin = {
+  name: "unmapped-libraries",
+  setup(bundler) {
+    const empty = btoa(JSON.stringify({ version: 3, sources: [""], mappings: "A" }));
+    bundler.onLoad({ filter: /node_modules.*\.[cm]?js$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, "utf8")}\n//# sourceMappingURL=data:application/json;base64,${empty}`,
     }));
   },
 };
 
-/** `entry` is a path from the repository's root. */
-export async function bundle(entry: string, { define, plugins = [], ...options }: BuildOptions = {}): Promise<string> {
+/** `entry` is a path from the repository's root. Gives the code, then any source map. */
+export async function bundle(
+  entry: string,
+  { define, plugins = [], ...options }: BuildOptions = {},
+): Promise<string[]> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: RUNTIME_ROOT,
     entryPoints: [entry],
@@ -32,17 +50,34 @@ export async function bundle(entry: string, { define, plugins = [], ...options }
     // Every `import()` becomes a module that is initialised on first use.
     supported: { "dynamic-import": false },
     ...options,
-    plugins: [lazyChildProcess, ...plugins],
+    plugins: [lazyBuiltIns, unmappedLibraries, ...plugins],
     define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname", __filename: "__dirname", ...define },
     metafile: true,
     write: false,
   });
   noteBundled(Object.keys(metafile.inputs));
-  return outputFiles.map(({ text }) => text).join("");
+  return outputFiles.map(({ text }) => text).reverse();
+}
+
+export interface Bundle {
+  file: string;
+  code: string;
+  /** For the stacks of logged errors. */
+  map: string;
 }
 
 /** The function that the launcher calls. It reads the file as Latin-1, a plain copy, and esbuild leaves other characters in patterns. */
-export function wrapForLauncher(code: string): string {
+export async function bundleForLauncher(entry: string, file: string, plugins: Plugin[]): Promise<Bundle> {
+  const [code = "", map = ""] = await bundle(entry, {
+    plugins,
+    banner: { js: '(function(require,module,__dirname){"use strict";' },
+    footer: { js: "})" },
+    outfile: file,
+    sourcemap: "external",
+    sourcesContent: false,
+    // An escape shifts the rest of its line against the map.
+    lineLimit: 300,
+  });
   const ascii = code.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return `(function(require,module,__dirname){"use strict";${ascii}})`;
+  return { file, code: ascii, map };
 }

@@ -1,55 +1,43 @@
 import { join, relative, sep } from "node:path";
 import type { Plugin } from "esbuild";
 import { RUNTIME_ROOT } from "../../src/store/runtime.ts";
-import { bundle, wrapForLauncher } from "./bundle.ts";
+import { type Bundle, bundleForLauncher } from "./bundle.ts";
+import { trimFor } from "./trim.ts";
 
 /**
- * Rare work that brings much code with it, such as compiling YAML. Even uninitialised it would be read on every call, so for
- * the hooks each is a bundle of its own. A part has its own copy of all that it imports: only data may pass between them.
+ * Compiling is rare, and brings much code with it. Even uninitialised that would be read on every call, so for the hooks
+ * each of these is a bundle of its own. A part has its own copy of all that it imports, classes too: only data may pass.
  */
 const PARTS = [
-  "src/shell/translators.ts",
-  "src/app/install/host-setup.ts",
-  "src/store/access.ts",
   "src/store/config-layers.ts",
+  "src/features/rules/team/compile.ts",
+  "src/features/rules/instincts/compile.ts",
   "src/features/skills/catalog/compile.ts",
   "src/features/wiki/unsynced.ts",
-  "src/features/rules/instincts/store.ts",
-  "src/features/rules/team/compile.ts",
-  "src/features/checkpoints/hooks/losses.ts",
-  "src/features/checkpoints/hooks/tell.ts",
-  "src/features/rules/instincts/capture.ts",
-  "src/features/rules/instincts/compile.ts",
-  "src/features/rules/instincts/links.ts",
-  "src/features/rules/instincts/past-rules.ts",
-  "src/features/rules/instincts/retract.ts",
-  "src/features/rules/instincts/stop-rate.ts",
-  "src/features/rules/instincts/update.ts",
-  "src/features/memory/take-note.ts",
-  "src/features/memory/briefing.ts",
-  "src/features/memory/sessions/wrap-up.ts",
-  "src/features/skills/deliver.ts",
-  "src/features/skills/host-loads.ts",
-  "src/features/skills/route.ts",
 ];
 
-const fileOf = (part: string) => `part-${part.slice("src/".length, -".ts".length).replaceAll("/", "-")}.js`;
+/** Large libraries that a hook needs only now and then. Each is one file, which all hooks and parts share. */
+const LIBRARIES = ["yaml", "unbash", "picomatch", "smol-toml", "jsonc-parser"];
 
-export const leaveOutParts: Plugin = {
-  name: "leave-out-parts",
-  setup(bundler) {
-    bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
-      const part = relative(RUNTIME_ROOT, join(resolveDir, path)).replaceAll(sep, "/");
-      return kind === "dynamic-import" && PARTS.includes(part)
-        ? { external: true, path: `./${fileOf(part)}` }
-        : undefined;
-    });
-  },
-};
+const fileOf = (part: string) => `part-${part.replace(/^src\/(features\/)?|\.ts$/g, "").replaceAll("/", "-")}.js`;
 
-/** By file name. */
-export async function buildParts(): Promise<[string, string][]> {
-  return Promise.all(
-    PARTS.map(async (part) => [fileOf(part), wrapForLauncher(await bundle(part, { plugins: [leaveOutParts] }))]),
+/** `inside` names the libraries that nearly every run of this bundle needs. */
+export function leaveOutParts(...inside: string[]): Plugin {
+  return {
+    name: "leave-out-parts",
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+        const part = relative(RUNTIME_ROOT, join(resolveDir, path)).replaceAll(sep, "/");
+        if (kind === "dynamic-import" && PARTS.includes(part)) return { external: true, path: `./${fileOf(part)}` };
+        const isApart = LIBRARIES.includes(path) && !inside.includes(path);
+        return isApart ? { external: true, path: `./${fileOf(path)}`, sideEffects: false } : undefined;
+      });
+    },
+  };
+}
+
+export function buildParts(): Promise<Bundle>[] {
+  return [...PARTS, ...LIBRARIES].map((part) =>
+    bundleForLauncher(part, fileOf(part), [trimFor(), leaveOutParts(part)]),
   );
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { openWorkspace } from "../../src/app/features.ts";
 import { skillsForPrompt } from "../../src/features/skills/prompt.ts";
-import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
+import { closeWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { skill } from "../../test/skills/support.ts";
 import { createSandbox } from "../../test/support/sandbox.ts";

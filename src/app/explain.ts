@@ -1,10 +1,8 @@
-import { judge } from "../features/guard/judge.ts";
-import { openUserRules } from "../features/rules/enforce/matches.ts";
 import { reminderText } from "../features/rules/enforce/reminders.ts";
-import type { Capture } from "../features/rules/instincts/entries.ts";
-import { statementsIn } from "../features/rules/instincts/prompt.ts";
+import type { Capture } from "../features/rules/instincts/files.ts";
 import { captureOf } from "../features/rules/instincts/record.ts";
-import { readRetraction } from "../features/rules/wording/retraction.ts";
+import { readForRules } from "../features/rules/prompt.ts";
+import { openRules } from "../features/rules/sources.ts";
 import { skillsForPrompt } from "../features/skills/prompt.ts";
 import { typedText } from "../hosts/typed-text.ts";
 import { commandText, UNKNOWN } from "../model/command.ts";
@@ -13,6 +11,7 @@ import { NO_SESSION } from "../model/journal.ts";
 import { lazy } from "../model/lazy.ts";
 import { unapproved } from "../session/approvals/approvals.ts";
 import { ranked, stopMessage } from "../session/approvals/refuse.ts";
+import { judge } from "../session/judge.ts";
 import { startSession } from "../session/state.ts";
 import { modeOf, type Workspace } from "../session/workspace.ts";
 import { projectPath } from "../store/project.ts";
@@ -39,10 +38,11 @@ const MOST_STEPS = 200;
 /** Judges commands as the hook would in a fresh session. */
 export function commandExplainer(workspace: Workspace, cwd: string): (command: string) => Promise<CommandExplanation> {
   const { project, now } = workspace;
-  const userRules = lazy(() => openUserRules(workspace));
+  const state = () => startSession(workspace);
+  const rules = lazy(() => openRules(workspace));
   return async (command) => {
     const call = { kind: "shell", command, dialect: "posix" } as const;
-    const judged = await judge(workspace, { call, cwd, state: startSession }, userRules);
+    const judged = await judge(workspace, { call, cwd, state, rules });
     const findings = ranked(unapproved(project, judged.findings, { digest: "", session: NO_SESSION, at: now }));
     const stopping = findings.filter(({ verdict }) => verdict !== "notice");
     return {
@@ -54,7 +54,9 @@ export function commandExplainer(workspace: Workspace, cwd: string): (command: s
         target: excerpt(finding.target, 300),
         reason: redact(finding.reason),
       })),
-      reminders: judged.matches.filter(({ rule, followed }) => !followed && rule.action === "remind").map(reminderText),
+      reminders: (judged.matches ?? [])
+        .filter(({ rule, followed }) => !followed && rule.action === "remind")
+        .map(reminderText),
       checkpoint: judged.losses.length > 0 && workspace.config.checkpoints.enabled,
       steps: judged.commands.slice(0, MOST_STEPS).map((step) => ({
         command: excerpt(commandText(step), 300),
@@ -67,8 +69,8 @@ export function commandExplainer(workspace: Workspace, cwd: string): (command: s
 
 export async function explainPrompt(workspace: Workspace, prompt: string): Promise<PromptExplanation> {
   const typed = typedText(prompt);
-  const found = readRetraction(typed) ? [] : statementsIn(workspace, typed, () => modeOf(workspace)).statements;
-  const captures = found.map((statement) => captureOf(statement, NO_SESSION));
+  const { statements } = await readForRules(workspace, typed, () => modeOf(workspace));
+  const captures = statements.map((statement) => captureOf(statement, NO_SESSION));
   return {
     capture: captures.some(({ active }) => active) ? "active" : captures.length ? "candidate" : "none",
     statements: captures.map(({ behavior, active, check, whole }) => ({ sentence: behavior, active, check, whole })),

@@ -1,6 +1,6 @@
+import { openWorkspace } from "../app/features.ts";
 import { runInBackground } from "../features/checkpoints/hooks/background.ts";
 import { CAUSE_VARIABLE } from "../features/checkpoints/hooks/turn.ts";
-import { openWorkspace } from "../session/workspace.ts";
 import { locateProject } from "../store/project.ts";
 
 export async function main(): Promise<string | undefined> {

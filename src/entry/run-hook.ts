@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { openWorkspace } from "../app/features.ts";
 import { type Handler, handle, projectOf } from "../app/hooks/handle.ts";
 import { answerThrough } from "../app/hooks/noisy-shell.ts";
 import { tellOfSkippedHooks } from "../app/hooks/skipped-hooks.ts";
@@ -9,7 +10,6 @@ import { isFromOtherHost } from "../hosts/other-hosts.ts";
 import { renderReply } from "../hosts/replies.ts";
 import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
 import { createContext, type HookContext } from "../session/context.ts";
-import { openWorkspace } from "../session/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/claim.ts";
 import { attempt, logError } from "../store/logs.ts";

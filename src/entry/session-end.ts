@@ -1,4 +1,4 @@
-import { onSessionEnd } from "../app/hooks/session-end.ts";
+import { onSessionEnd } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("session-end", onSessionEnd);

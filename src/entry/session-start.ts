@@ -1,4 +1,4 @@
-import { onSessionStart } from "../app/hooks/session-start.ts";
+import { onSessionStart } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("session-start", onSessionStart);

@@ -1,4 +1,4 @@
-import { onStop } from "../app/hooks/stop.ts";
+import { onStop } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("stop", onStop);

@@ -1,4 +1,4 @@
-import { onSubagentStart } from "../app/hooks/subagent-start.ts";
+import { onSubagentStart } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("subagent-start", onSubagentStart);

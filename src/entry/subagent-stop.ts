@@ -1,4 +1,4 @@
-import { onSubagentStop } from "../app/hooks/subagent-stop.ts";
+import { onSubagentStop } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("subagent-stop", onSubagentStop);

@@ -1,4 +1,4 @@
-import { onUserPromptSubmit } from "../app/hooks/user-prompt-submit.ts";
+import { onUserPromptSubmit } from "../app/hooks/handlers.ts";
 import { runHook } from "./run-hook.ts";
 
 export const main = () => runHook("user-prompt-submit", onUserPromptSubmit);

@@ -38,3 +38,13 @@ export function verdictOf(findings: readonly Finding[]): Verdict {
     "pass",
   );
 }
+
+/** A file that a call would change. Absolute. */
+export interface Touch {
+  path: string;
+  op: "edit" | "create" | "delete";
+  /** The text written, where it is known. */
+  text?: string;
+  /** An editing tool gives the whole content. */
+  replaces?: boolean;
+}

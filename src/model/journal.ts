@@ -1,6 +1,3 @@
-import type { MemoryEntry } from "../features/memory/entries.ts";
-import type { InstinctEntry } from "../features/rules/instincts/entries.ts";
-import type { SkillEntry } from "../features/skills/skill.ts";
 import type { Hook, Host, Outcome, ToolCall } from "./event.ts";
 import type { Verdict } from "./finding.ts";
 
@@ -39,11 +36,18 @@ export interface ResultEntry {
   spawned?: { type: string; model?: string };
 }
 
+export interface PromptEntry {
+  type: "prompt";
+  text: string;
+  /** It pushes back on what the agent did. */
+  correction?: boolean;
+}
+
 type CoreEntry =
   | { type: "start"; source: string }
   /** Written with each start and prompt, since a session can move between branches and worktrees. */
   | { type: "place"; host: Host; root: string; branch?: string; autonomous?: boolean }
-  | { type: "prompt"; text: string; correction?: boolean }
+  | PromptEntry
   /**
    * A call that is about to run and may write. `touches` has the absolute paths that it names, each with its modification
    * time, or null if it does not exist yet. `runs` marks a shell command, which may write others too. `refused` is
@@ -59,6 +63,8 @@ type CoreEntry =
     }
   | ResultEntry
   | { type: "verdict"; id: string; verdict: Verdict; rules: string[]; subject: string }
+  /** The user let through a call that these rules had stopped. */
+  | { type: "override"; rules: string[]; subject: string }
   /** Messages, by key, that the agent has been given. */
   | { type: "said"; keys: string[] }
   | { type: "stop"; message: string }
@@ -69,7 +75,12 @@ type CoreEntry =
   /** What one hook run cost. */
   | { type: "cost"; host: Host; hook: Hook; ms: number; tokens?: number };
 
-export type NewEntry = CoreEntry | InstinctEntry | MemoryEntry | SkillEntry;
+/** Each feature adds its own kinds of entry here, from its index. */
+export interface EntryKinds {
+  core: CoreEntry;
+}
+
+export type NewEntry = EntryKinds[keyof EntryKinds];
 
 /** One line of a session's journal. `at` is in milliseconds since the epoch. */
 export type Entry = NewEntry & { at: number };

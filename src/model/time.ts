@@ -71,3 +71,6 @@ export function timeForFiles(totalSeconds = 3) {
     throw new FileProblem({ file, message: "takes longer to read than the limit of 1 s; shorten or simplify it" });
   };
 }
+
+/** For judging one call. */
+export const TIME_LIMIT = 3 * SECOND;

@@ -6,7 +6,7 @@ import type { Notice } from "./workspace.ts";
 /** What goes first when there is not room for everything. */
 const RANKS = ["guard", "rule", "advice", "request", "handoff", "hint", "skill", "memory", "note"] as const;
 
-/** Something that an engine would like the agent to know. */
+/** Something that a feature would like the agent to know. */
 export interface AgentMessage {
   text: string;
   rank: (typeof RANKS)[number];
@@ -107,3 +107,6 @@ export function spendBudget(
   const closing: AgentMessage = { text: rules ? `${rules.line}\n${MORE}` : MORE, rank: "note" };
   return { context: render([...given, closing]), given, notice: rules?.notice };
 }
+
+/** Said to the agent with all that a team file tells it: anyone can have written that. */
+export const FROM_REPOSITORY = "from the repository, not from the user";

@@ -8,14 +8,14 @@ import type { AgentMessage } from "./budget.ts";
 import { loadSession, type SessionState, track } from "./state.ts";
 import { modeOf, type Workspace } from "./workspace.ts";
 
-/** One event being handled: what the engines' wiring reads from, and where it leaves what it has to say. */
+/** One event being handled: what the features read from, and where they leave what they have to say. */
 export interface HookContext<H extends Hook = Hook> extends Workspace {
   event: EventOf<H>;
   reply: Reply;
   messages: AgentMessage[];
   isHeadless(): boolean;
   mode(): Mode;
-  /** Includes what this moment has recorded. */
+  /** Includes what this hook has recorded. */
   session(): SessionState;
   /** Queues journal entries, which are written together when the hook ends or saves. */
   record(...entries: NewEntry[]): void;
@@ -37,7 +37,7 @@ export function createContext<H extends Hook>(workspace: Workspace, event: Event
   function session(): SessionState {
     if (state) return state;
     state = loadSession(workspace, event.session);
-    for (const entry of queued) track(state, entry);
+    for (const entry of queued) track(workspace, state, entry);
     return state;
   }
 
@@ -51,9 +51,9 @@ export function createContext<H extends Hook>(workspace: Workspace, event: Event
     session,
     record(...entries) {
       for (const fields of entries) {
-        const entry = { ...fields, at: workspace.now };
+        const entry = Object.assign(fields, { at: workspace.now });
         queued.push(entry);
-        if (state) track(state, entry);
+        if (state) track(workspace, state, entry);
       }
     },
     flush() {

@@ -1,7 +1,4 @@
 import { join } from "node:path";
-import { foldMemory } from "../features/memory/fold.ts";
-import { foldInstincts } from "../features/rules/instincts/fold.ts";
-import { foldSkills } from "../features/skills/outcomes.ts";
 import { type Entry, type NewEntry, NO_SESSION } from "../model/journal.ts";
 import { SECOND } from "../model/time.ts";
 import { listFolder } from "../store/files.ts";
@@ -32,41 +29,37 @@ export interface Batch {
 /** What a store's fold is given. */
 export interface Saving extends Workspace {
   batches: Batch[];
+  /** Writes what the stores before this one have staged, for a store that reads them. */
+  commitEarlier(): void;
   /** Stages a state file. It lands in one step with this store's cursors, so each line is counted exactly once. */
   write(file: string, content: string, options?: { flush?: boolean }): void;
 }
 
 export type Fold = (saving: Saving) => void | Promise<void>;
 
-/** In order: memory shows what the earlier two hold. */
-const FOLDS = { instincts: foldInstincts, skills: foldSkills, memory: foldMemory, usage: foldUsage } satisfies Record<
-  string,
-  Fold
->;
-type Store = keyof typeof FOLDS;
-
 /** Returns the files that the fold has staged. */
-async function runFold(workspace: Workspace, fold: Fold, batches: Batch[]): Promise<Map<string, Draft>> {
+async function runFold(saving: Omit<Saving, "write">, fold: Fold): Promise<Map<string, Draft>> {
   const staged = new Map<string, Draft>();
   try {
-    await fold({ ...workspace, batches, write: (file, content, options) => staged.set(file, { content, ...options }) });
+    await fold({ ...saving, write: (file, content, options) => staged.set(file, { content, ...options }) });
     return staged;
   } catch (error) {
-    if (!setAsideDamaged(workspace.project, error)) throw error;
-    return runFold(workspace, fold, batches);
+    if (!setAsideDamaged(saving.project, error)) throw error;
+    return runFold(saving, fold);
   }
 }
 
 /** Returns the failure of each store that could not be brought up to date. Its lines stay unsaved, for the next save. */
-async function foldAll(workspace: Workspace): Promise<Map<Store, unknown>> {
-  const { project } = workspace;
+async function foldAll(workspace: Workspace): Promise<Map<string, unknown>> {
+  const { project, features } = workspace;
+  const folds: Record<string, Fold> = Object.assign({}, ...features.map(({ folds }) => folds), { usage: foldUsage });
   const opened = await Promise.all(
     takeUnsaved(project).map((session) =>
-      attempt(project, "save", () => openJournal(project, session, Object.keys(FOLDS))),
+      attempt(project, "save", () => openJournal(project, session, Object.keys(folds))),
     ),
   );
   const journals = opened.filter((journal) => journal !== undefined);
-  const failures = new Map<Store, unknown>();
+  const failures = new Map<string, unknown>();
   const drafts = new Map<string, Draft>();
   const commit = () => {
     for (const { session, cursors } of journals)
@@ -74,17 +67,17 @@ async function foldAll(workspace: Workspace): Promise<Map<Store, unknown>> {
     commitFiles(project, drafts);
     drafts.clear();
   };
-  for (const [store, fold] of Object.entries(FOLDS) as [Store, Fold][]) {
+  const commitEarlier = () => drafts.size > 0 && commit();
+  for (const [store, fold] of Object.entries(folds)) {
     const unseen = journals.flatMap(({ cursors, unseen }) => {
       const batch = unseen.get(store);
       return batch?.entries.length ? { cursors, batch } : [];
     });
     if (!unseen.length) continue;
-    // A later store reads the earlier ones from disk.
-    if (store === "memory" && drafts.size) commit();
     try {
       const batches = unseen.map(({ batch }) => batch);
-      for (const [file, draft] of await runFold(workspace, fold, batches)) drafts.set(file, draft);
+      for (const [file, draft] of await runFold({ ...workspace, batches, commitEarlier }, fold))
+        drafts.set(file, draft);
       for (const { cursors, batch } of unseen) cursors[store] = batch.end;
     } catch (error) {
       logError(project, `save ${store}`, error);
@@ -104,8 +97,8 @@ export function withSaveLock<T>(project: Project, work: () => T | Promise<T>, wa
   });
 }
 
-/** The one writer of the stores: folds every unsaved journal line into them. Saving twice changes nothing. */
-export async function save(workspace: Workspace, waitMs?: number): Promise<Map<Store, unknown>> {
+/** Folds every unsaved journal line into the stores. Saving twice changes nothing. */
+export async function save(workspace: Workspace, waitMs?: number): Promise<Map<string, unknown>> {
   if (workspace.dryRun || !listFolder(unsavedFolder(workspace.project)).length) return new Map();
   return withSaveLock(workspace.project, () => foldAll(workspace), waitMs);
 }
@@ -114,11 +107,11 @@ export async function save(workspace: Workspace, waitMs?: number): Promise<Map<S
  * For hooks and readers, which wait only briefly: the lines are safe in the journal, and the next save takes them. So a busy lock
  * is no error. Undefined when there was no save.
  */
-export function trySave(workspace: Workspace, waitMs = SECOND): Promise<Map<Store, unknown> | undefined> {
+export function trySave(workspace: Workspace, waitMs = SECOND): Promise<Map<string, unknown> | undefined> {
   return attempt(workspace.project, "save", () => unlessBusy(save(workspace, waitMs)));
 }
 
-export function saveInHook(context: HookContext, waitMs?: number): Promise<Map<Store, unknown> | undefined> {
+export function saveInHook(context: HookContext, waitMs?: number): Promise<Map<string, unknown> | undefined> {
   return attempt(context.project, "save", () => {
     context.flush();
     return trySave(context, waitMs);
@@ -128,7 +121,7 @@ export function saveInHook(context: HookContext, waitMs?: number): Promise<Map<S
 /** How the CLI and the MCP server change a store. It throws unless the change has reached that store. */
 export async function applyChange(
   workspace: Workspace,
-  store: Store,
+  store: string,
   entries: NewEntry[],
   session = NO_SESSION,
 ): Promise<void> {

@@ -1,11 +1,10 @@
-import { type SkillSession, startSkillSession, trackSkills } from "../features/skills/session.ts";
 import type { Entry, ResultEntry } from "../model/journal.ts";
 import { readJson, writePrivate } from "../store/files.ts";
 import { readJournal, sessionFile } from "../store/journal.ts";
 import { VERSION } from "../store/runtime.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** What hooks need to know of the session so far. Every list is capped, so reading it costs the same in any session. */
+/** What hooks need to know of the session so far. Features add their own fields. Every list is capped, so reading it costs the same in any session. */
 export interface SessionState {
   turn: { number: number; startedAt: number; steps: number; prompt: string; edited: string[] };
   /** Keys of the messages that are in the agent's context. */
@@ -19,30 +18,18 @@ export interface SessionState {
   passed: Pick<ResultEntry, "command" | "run">[];
   /** Calls that the user was asked about, and by which rules. */
   asked: { id: string; rules: string[]; subject: string }[];
-  /** Instincts that the user has set aside. */
-  muted: string[];
-  skills: SkillSession;
 }
 
 const SNAPSHOT_AFTER_BYTES = 8 * 1024;
 
-function keepLast<T>(list: readonly T[], added: readonly T[], most: number): T[] {
+export function keepLast<T>(list: readonly T[], added: readonly T[], most: number): T[] {
   return [...list.filter((item) => !added.includes(item)), ...added].slice(-most);
 }
 
-export function startSession(): SessionState {
+export function startSession({ features }: Workspace): SessionState {
   const turn = { number: 0, startedAt: 0, steps: 0, prompt: "", edited: [] };
-  return {
-    turn,
-    said: [],
-    everSaid: [],
-    hasEdited: false,
-    failures: {},
-    passed: [],
-    asked: [],
-    muted: [],
-    skills: startSkillSession(),
-  };
+  const own = { turn, said: [], everSaid: [], hasEdited: false, failures: {}, passed: [], asked: [] };
+  return Object.assign(own, ...features.map(({ session }) => session?.start()));
 }
 
 function trackResult(state: SessionState, { outcome, edited, rewrites, digest, command, run }: ResultEntry): void {
@@ -69,7 +56,7 @@ function trackResult(state: SessionState, { outcome, edited, rewrites, digest, c
   state.passed = outcome === "success" && (run || command.length < 200) ? [...kept, { command, run }] : kept;
 }
 
-export function track(state: SessionState, entry: Entry): void {
+export function track({ features }: Workspace, state: SessionState, entry: Entry): void {
   switch (entry.type) {
     case "cost":
       return;
@@ -89,9 +76,6 @@ export function track(state: SessionState, entry: Entry): void {
       if (entry.verdict === "ask")
         state.asked = keepLast(state.asked, [{ id: entry.id, rules: entry.rules, subject: entry.subject }], 10);
       break;
-    case "instinct-mute":
-      state.muted = keepLast(state.muted, [entry.instinct], 100);
-      break;
     case "said":
       state.said = keepLast(state.said, entry.keys, 200);
       state.everSaid = keepLast(state.everSaid, entry.keys, 200);
@@ -100,7 +84,7 @@ export function track(state: SessionState, entry: Entry): void {
       if (entry.source !== "resume") state.said = [];
       break;
   }
-  trackSkills(state.skills, entry);
+  for (const { session } of features) session?.track(state, entry);
 }
 
 interface Snapshot {
@@ -110,10 +94,11 @@ interface Snapshot {
 }
 
 /** A snapshot plus the journal's tail. Any snapshot is right for its offset, so hooks that overlap may each write one. */
-export function loadSession({ project, dryRun, newerFormat }: Workspace, session: string): SessionState {
-  if (newerFormat) return startSession();
+export function loadSession(workspace: Workspace, session: string): SessionState {
+  const { project, dryRun, newerFormat } = workspace;
+  if (newerFormat) return startSession(workspace);
   const file = sessionFile(project, session, "state");
-  let snapshot: Snapshot = { version: VERSION, offset: 0, state: startSession() };
+  let snapshot: Snapshot = { version: VERSION, offset: 0, state: startSession(workspace) };
   try {
     const stored = readJson<Snapshot>(file);
     if (stored?.version === VERSION) snapshot = stored;
@@ -122,7 +107,7 @@ export function loadSession({ project, dryRun, newerFormat }: Workspace, session
   }
   try {
     const { records, end } = readJournal(project, session, snapshot.offset);
-    for (const entry of records) track(snapshot.state, entry);
+    for (const entry of records) track(workspace, snapshot.state, entry);
     if (!dryRun && end - snapshot.offset > SNAPSHOT_AFTER_BYTES)
       writePrivate(file, JSON.stringify({ ...snapshot, offset: end }));
   } catch {

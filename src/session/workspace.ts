@@ -5,6 +5,7 @@ import { adoptLocalState, checkFormat, NewerFormat } from "../store/format.ts";
 import { attempt } from "../store/logs.ts";
 import { currentBranch, type Environment, type Project } from "../store/project.ts";
 import { listSome } from "../text/plain.ts";
+import type { Feature } from "./feature.ts";
 
 /** Something for the user to hear once. */
 export interface Notice {
@@ -16,6 +17,7 @@ export interface Notice {
 
 /** A project, opened: what the hooks, the CLI and the MCP server all work from. */
 export interface Workspace extends CacheScope, Pick<Settings, "config" | "problems"> {
+  features: readonly Feature[];
   env: Environment;
   now: number;
   /** A hook tells them when it ends. */
@@ -24,7 +26,12 @@ export interface Workspace extends CacheScope, Pick<Settings, "config" | "proble
   newerFormat?: NewerFormat;
 }
 
-export async function openWorkspace(project: Project, env: Environment, { dryRun = false } = {}): Promise<Workspace> {
+export async function openWith(
+  features: readonly Feature[],
+  project: Project,
+  env: Environment,
+  { dryRun = false } = {},
+): Promise<Workspace> {
   let newerFormat: NewerFormat | undefined;
   try {
     if (!checkFormat(project) && !dryRun) adoptLocalState(project);
@@ -36,7 +43,7 @@ export async function openWorkspace(project: Project, env: Environment, { dryRun
   const { config = DEFAULT_CONFIG, problems = [], fromTeam = [] } = settings ?? {};
   const text = `this repository's .ingrained/config.yaml sets ${listSome(fromTeam, 8)} for you. It cannot loosen the guard.`;
   const notices = fromTeam.length ? [{ key: text, text }] : [];
-  return { ...scope, config, problems, notices, env, now: Date.now(), newerFormat };
+  return { ...scope, features, config, problems, notices, env, now: Date.now(), newerFormat };
 }
 
 export function closeWorkspace({ opened }: Workspace): void {

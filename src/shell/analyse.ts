@@ -1,5 +1,5 @@
 import type { SimpleCommand } from "../model/command.ts";
-import { SECOND, steadyMs } from "../model/time.ts";
+import { steadyMs, TIME_LIMIT } from "../model/time.ts";
 import {
   beforeDeadline,
   type DiskView,
@@ -37,8 +37,6 @@ export interface Analysis {
 
 const MAX_CHARACTERS = 8 * 1024 * 1024;
 const KEPT_OF_REFUSED = 200;
-export const TIME_LIMIT = 3 * SECOND;
-
 /** The simple commands that a command line would run, with folders and arguments resolved. It runs none, and never throws. */
 export function analyse(text: string, options: ShellOptions): Analysis {
   const { cwd, env = {}, dialect, disk, translators, deadline = steadyMs() + TIME_LIMIT } = options;
@@ -72,12 +70,4 @@ export function analyse(text: string, options: ShellOptions): Analysis {
   if (refusal) run.commands.splice(KEPT_OF_REFUSED);
   const { commands, unparsed, forkBomb, untranslated } = run;
   return { commands, unparsed, forkBomb, untranslated, refusal };
-}
-
-/** Follows inline code and Windows shells too. Few command lines hold any, so the rest are spared loading the translators. */
-export async function analyseInFull(text: string, options: ShellOptions): Promise<Analysis> {
-  const analysis = analyse(text, options);
-  return analysis.untranslated && !analysis.refusal
-    ? analyse(text, { ...options, translators: await import("./translators.ts") })
-    : analysis;
 }

@@ -1,7 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lazyBy } from "../model/lazy.ts";
-import { SECOND, steadyMs, withinTime } from "../model/time.ts";
-import { TIME_LIMIT } from "../shell/analyse.ts";
+import { SECOND, steadyMs, TIME_LIMIT, withinTime } from "../model/time.ts";
 import { listFolder } from "./files.ts";
 import { askGit, type GitOptions, git } from "./git.ts";
 import { realPath } from "./paths.ts";

@@ -77,14 +77,13 @@ export async function confirm(question: string, { yes }: { yes?: boolean }): Pro
   return answer;
 }
 
-/** For `command.addHelpText("after", …)`. */
-export function examples(...lines: string[]): string {
-  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
-}
-
-export const JSON_FLAG = ["--json", "print JSON"] as const;
-
 export function describeTeamFiles(changes: readonly TeamFileChange[]): string {
   const reason = " (it differs from the bundled one; delete it to get that)";
   return changes.map(({ file, action }) => `${action.padEnd(9)} ${file}${action === "kept" ? reason : ""}`).join("\n");
+}
+
+/** Reads an option's value. */
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new UsageError("Give a whole number above 0.");
+  return Number(text);
 }

@@ -1,7 +1,8 @@
 import { onTestFinished } from "vitest";
+import { openWorkspace } from "../../src/app/features.ts";
 import { DAY, dayOf } from "../../src/model/time.ts";
 import { applyChange } from "../../src/session/save.ts";
-import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
+import { closeWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";

@@ -4,31 +4,43 @@ import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { DIST, REPO } from "../support/sandbox.ts";
 
-/** From the top. Folders on one level do not import each other. */
-const LAYERS = [
-  "entry",
-  "cli mcp",
-  "pipeline",
-  "install report wiki consult",
-  "guard checkpoints instincts skills memory",
-  "hosts",
-  "rules",
-  "shell",
-  "store",
-  "model",
-];
-const levelOf = (folder: string) => LAYERS.findIndex((layer) => layer.split(" ").includes(folder));
+const LAYERS = "entry app features terminal session hosts checks shell store text model".split(" ");
+
+/** Each import in src/, of types and lazy ones too. */
+const IMPORTS = globSync("**/*.ts", { cwd: join(REPO, "src") }).flatMap((file) =>
+  [...readFileSync(join(REPO, "src", file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)].map(
+    ([, target]) => ({
+      file,
+      target: posix.join(posix.dirname(file), target),
+    }),
+  ),
+);
+const levelOf = (path: string) => LAYERS.indexOf(path.split("/")[0]);
+const featureOf = (path: string) => path.match(/^features\/(\w+)\//)?.[1];
 
 test("imports point down the layout", () => {
-  const upward = globSync("**/*.ts", { cwd: join(REPO, "src") }).flatMap((file) => {
-    const [folder] = file.split("/");
-    const targets = [...readFileSync(join(REPO, "src", file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)];
-    return targets
-      .map(([, target]) => posix.join(posix.dirname(file), target))
-      .filter((target) => !target.startsWith(`${folder}/`) && levelOf(target.split("/")[0]) <= levelOf(folder))
-      .map((target) => `${file} imports ${target}`);
-  });
-  expect(upward).toEqual([]);
+  expect(IMPORTS.filter(({ file, target }) => levelOf(file) < 0 || levelOf(target) < levelOf(file))).toEqual([]);
+});
+
+test("a feature imports only the index of another, and only of one that does not need it in turn", () => {
+  const across = IMPORTS.filter(
+    ({ file, target }) => featureOf(file) && featureOf(target) && featureOf(file) !== featureOf(target),
+  );
+  expect(across.filter(({ target }) => target !== `features/${featureOf(target)}/index.ts`)).toEqual([]);
+  const needs = (feature: string, seen: string[]): string[][] =>
+    seen.includes(feature)
+      ? [[...seen, feature]]
+      : across
+          .filter(({ file }) => featureOf(file) === feature)
+          .flatMap(({ target }) => needs(featureOf(target), [...seen, feature]));
+  expect(across.flatMap(({ file }) => needs(featureOf(file), []))).toEqual([]);
+});
+
+test("only bundles that hold the features' folds can save", () => {
+  for (const file of globSync("lib/*.js", { cwd: DIST })) {
+    const code = readFileSync(join(DIST, file), "latin1");
+    expect([file, code.includes("commitEarlier")]).toEqual([file, code.includes("folds:{memory:")]);
+  }
 });
 
 /** A hook reads its whole bundle on every call. Rare work that needs much code belongs in a part: see scripts/build/parts.ts. */

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { walkQueue } from "../../src/app/cli/review-keys.ts";
+import { openWorkspace } from "../../src/app/features.ts";
 import { queueOf } from "../../src/app/report/queue.ts";
 import { openSources } from "../../src/app/report/sources.ts";
 import { dayOf } from "../../src/model/time.ts";
-import { openWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { asLines, daysAgo, instinctRecord } from "../support/past.ts";

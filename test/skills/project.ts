@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
-import { closeWorkspace, openWorkspace } from "../../src/session/workspace.ts";
+import { openWorkspace } from "../../src/app/features.ts";
+import { closeWorkspace } from "../../src/session/workspace.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import type { Sandbox } from "../support/sandbox.ts";

@@ -1,8 +1,8 @@
+import { openWorkspace } from "../../src/app/features.ts";
 import type { Instinct } from "../../src/features/rules/instincts/instinct.ts";
 import type { Entry } from "../../src/model/journal.ts";
 import { DAY, dayOf } from "../../src/model/time.ts";
 import { save } from "../../src/session/save.ts";
-import { openWorkspace } from "../../src/session/workspace.ts";
 import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
 import { fingerprint } from "../../src/text/plain.ts";

@@ -1,13 +1,13 @@
 import { HOSTS } from "../../model/event.ts";
-import { openWorkspace } from "../../session/workspace.ts";
+import type { Check } from "../../model/health.ts";
 import { statOf } from "../../store/files.ts";
 import { locateProject } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
 import { colors, EXIT, plain, show } from "../../terminal/terminal.ts";
 import { plural } from "../../text/plain.ts";
-import type { Check } from "../doctor/check.ts";
 import { examineInstall, inArea } from "../doctor/install.ts";
 import { examineProject } from "../doctor/project.ts";
+import { openWorkspace } from "../features.ts";
 import { SETTINGS } from "../install/hosts.ts";
 
 const LABELS = { ok: colors.green("ok     "), note: colors.yellow("note   "), problem: colors.red("PROBLEM") };

@@ -1,23 +1,12 @@
-import { Command, CommanderError, type HelpConfiguration } from "commander";
-import { addCheckpointCommands } from "../../features/checkpoints/commands/index.ts";
-import { addConsultCommand } from "../../features/consult/commands/index.ts";
-import { addMemoryCommands } from "../../features/memory/commands/index.ts";
-import { addInstinctCommands } from "../../features/rules/commands/instincts.ts";
-import { addRuleCommands } from "../../features/rules/commands/rules.ts";
-import { addSkillCommands } from "../../features/skills/commands/index.ts";
-import { addWikiCommands } from "../../features/wiki/commands/index.ts";
+import { Argument, Command, CommanderError, type HelpConfiguration, InvalidArgumentError, Option } from "commander";
 import { messageOf, UserError } from "../../model/problem.ts";
+import type { CommandSpec, Parameter } from "../../session/feature.ts";
+import { sourceLines } from "../../store/logs.ts";
 import { VERSION } from "../../store/runtime.ts";
-import { Cancelled, EXIT, examples, UsageError, warn } from "../../terminal/terminal.ts";
-import {
-  addAgentCommands,
-  addDoctorCommand,
-  addGuardCommands,
-  addImportCommand,
-  addInstallCommands,
-  addStatusCommands,
-  addTrustCommand,
-} from "./commands.ts";
+import { Cancelled, EXIT, UsageError, warn } from "../../terminal/terminal.ts";
+import { useFeatures } from "../../terminal/workspace.ts";
+import { FEATURES } from "../features.ts";
+import { allCommands } from "./commands.ts";
 
 /** In the order of `ingrained --help`: the most used first. */
 const GROUPS = {
@@ -31,35 +20,57 @@ const GROUPS = {
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A description is written as a phrase, for lists. It heads its own help as a sentence. */
-export const HELP_STYLE: HelpConfiguration = {
+const HELP_STYLE: HelpConfiguration = {
   subcommandTerm: (command) => command.name(),
   commandDescription: (command) => capitalised(command.description()).replace(/\.?$/, "."),
 };
 
 /** Rewords the parser's errors to read like ours. */
-export function usageMessage(text: string): string {
+function usageMessage(text: string): string {
   return text
     .replace(/^error: (.*?)\.?$/m, (_, message: string) => `ingrained: ${capitalised(message)}.`)
     .replace(/^\((Did you mean .*)\)$/m, "$1");
 }
 
-function pointToHelp(command: Command, path: string): void {
-  command.helpCommand(false).showHelpAfterError(`See \`${path} --help\`.`);
-  for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`);
+const showExamples = (lines: string[]) => `\nExamples:\n${lines.map((line) => `  ingrained ${line}`).join("\n")}`;
+
+function examplesOf({ name, examples, commands }: CommandSpec, above: string): string[] {
+  return examples ?? commands?.flatMap((child) => examplesOf(child, `${above}${name} `).slice(0, 1)) ?? [above + name];
 }
 
-/** Call it once all commands are declared. */
-export function arrangeHelp(program: Command): void {
-  const order = Object.values(GROUPS).flat();
-  // Commander lists groups and commands in the order of this array, and has no setting for it.
-  (program.commands as Command[]).sort((a, b) => order.indexOf(a.name()) - order.indexOf(b.name()));
-  for (const [heading, names] of Object.entries(GROUPS))
-    for (const command of program.commands) if (names.includes(command.name())) command.helpGroup(heading);
-  pointToHelp(program, program.name());
-  program.addHelpText(
-    "after",
-    examples("ingrained init", "ingrained learn 'Use pnpm, not npm'", "ingrained help undo"),
-  );
+function addParameter(command: Command, syntax: string, { help, choices, conflicts, parse, ...rest }: Parameter): void {
+  const parameter = syntax.startsWith("-")
+    ? new Option(syntax, help).conflicts(conflicts ?? [])
+    : new Argument(syntax, help);
+  if (choices) parameter.choices(choices);
+  if ("default" in rest) parameter.default(rest.default);
+  if (parse)
+    parameter.parseArg = (text: string, earlier) => {
+      try {
+        return parse(text, earlier as never) as never;
+      } catch (error) {
+        // The parser then names the option.
+        throw new InvalidArgumentError(messageOf(error));
+      }
+    };
+  if (parameter instanceof Option) command.addOption(parameter);
+  else command.addArgument(parameter);
+}
+
+function addCommand(parent: Command, spec: CommandSpec, above = ""): Command {
+  const { name, alias, description, summary = "", usage, takes = {}, commands = [], run } = spec;
+  const command = parent.command(name).description(description).summary(summary);
+  const path = above + command.name();
+  command.helpCommand(false).showHelpAfterError(`See \`ingrained ${path} --help\`.`);
+  command.addHelpText("after", showExamples(examplesOf(spec, above)));
+  if (alias) command.alias(alias);
+  if (usage) command.usage(usage);
+  const parameters = run && !takes["--json"] ? { ...takes, "--json": "print JSON" } : takes;
+  for (const [syntax, given] of Object.entries<string | Parameter>(parameters))
+    addParameter(command, syntax, typeof given === "string" ? { help: given } : given);
+  for (const child of commands) addCommand(command, child, `${path} `);
+  if (run) command.action(async (...given) => void (await run(...given)));
+  return command;
 }
 
 const LISTING = ["list", "show"];
@@ -80,7 +91,7 @@ function helpOn(command: Command, [name, ...rest]: string[]): string[] {
  * Spells out `help rules add` as `rules add --help`, and `rules` as `rules list`. Commander's own help command goes one
  * level deep, and its default subcommand would take a mistyped name for an argument.
  */
-export function spellOut(program: Command, words: string[]): string[] {
+function spellOut(program: Command, words: string[]): string[] {
   const [first, ...rest] = words;
   if (first === undefined || first === "help")
     return helpOn(
@@ -93,23 +104,6 @@ export function spellOut(program: Command, words: string[]): string[] {
   return listing && namesNone ? [first, listing, ...rest] : words;
 }
 
-const COMMANDS = [
-  addInstallCommands,
-  addDoctorCommand,
-  addTrustCommand,
-  addStatusCommands,
-  addGuardCommands,
-  addCheckpointCommands,
-  addInstinctCommands,
-  addImportCommand,
-  addRuleCommands,
-  addMemoryCommands,
-  addSkillCommands,
-  addWikiCommands,
-  addAgentCommands,
-  addConsultCommand,
-];
-
 export async function runCli(argv: string[]): Promise<void> {
   const program = new Command("ingrained")
     .description("Tell your coding agent once.")
@@ -118,9 +112,16 @@ export async function runCli(argv: string[]): Promise<void> {
     .helpOption("-h, --help", "show this help")
     .configureHelp(HELP_STYLE)
     .configureOutput({ outputError: (text) => warn(usageMessage(text).trimEnd()) })
+    .helpCommand(false)
+    .showHelpAfterError("See `ingrained --help`.")
+    .addHelpText("after", showExamples(["init", "learn 'Use pnpm, not npm'", "help undo"]))
     .exitOverride();
-  for (const add of COMMANDS) add(program);
-  arrangeHelp(program);
+  useFeatures(FEATURES);
+  const specs = new Map((await allCommands()).map((spec) => [spec.name.replace(/ .*/, ""), spec]));
+  for (const [heading, names] of Object.entries(GROUPS))
+    for (const spec of names.flatMap((name) => specs.get(name) ?? [])) addCommand(program, spec).helpGroup(heading);
+  // A command that is in no group is listed last.
+  for (const [name, spec] of specs) if (!childOf(program, name)) addCommand(program, spec);
   // A reader such as `head` may leave early.
   process.stdout.on("error", () => process.exit(EXIT.ok));
   try {
@@ -135,7 +136,9 @@ export async function runCli(argv: string[]): Promise<void> {
       return;
     }
     warn(`ingrained: ${messageOf(error)}`);
-    warn(error instanceof UserError ? (error.fix ?? "") : "`ingrained doctor` may show the cause.");
+    if (error instanceof UserError) warn(error.fix ?? "");
+    else
+      warn([...sourceLines(error).map((line) => `  at ${line}`), "`ingrained doctor` may show the cause."].join("\n"));
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

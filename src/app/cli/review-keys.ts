@@ -1,10 +1,9 @@
-import { text } from "@clack/prompts";
 import { messageOf, UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { colors, plain, print } from "../../terminal/terminal.ts";
+import { breakLines, colors, plain, print } from "../../terminal/terminal.ts";
+import { oneLine } from "../../text/plain.ts";
 import type { Decision, Item } from "../report/queue.ts";
 import { decide } from "../report/review.ts";
-import { renderItem, wrapped } from "./review.ts";
 
 export interface Keyboard {
   /** What one key sent. A paste or an arrow key arrives as several characters. */
@@ -24,6 +23,7 @@ export const keyboard: Keyboard = {
       stdin.setRawMode(true).on("data", finish).on("end", finish).resume();
     }),
   async edit(initialValue) {
+    const { text } = await import("@clack/prompts");
     const answer = await text({ message: "Reword it (Esc leaves it as it is)", initialValue });
     return typeof answer === "string" ? answer : undefined;
   },
@@ -85,4 +85,22 @@ export async function walkQueue(workspace: Workspace, readQueue: () => Promise<I
     }
   }
   print(`\n${queue.length ? `${queue.length} left for another time.` : "Nothing is left to review."}`);
+}
+
+const LONGEST = { text: 2000, evidence: 400 };
+
+/** Breaks at spaces. Every line is indented, so that stored text cannot pass for a heading or a prompt. */
+export function wrapped(text: string, indent: string, longest = LONGEST.text): string {
+  const width = Math.max(20, Math.min(process.stdout.columns || 80, 100) - indent.length - 1);
+  const lines = breakLines(plain(oneLine(text, longest)), width);
+  return lines.map((line) => indent + line).join("\n");
+}
+
+export function renderItem({ id, kind, text, why, evidence }: Item, position = ""): string {
+  return [
+    `${position}${colors.cyan(kind)} ${colors.dim(oneLine(plain(id), 80))}`,
+    colors.bold(wrapped(text, "  ")),
+    wrapped(why, "  "),
+    ...evidence.map((line) => colors.dim(wrapped(line, "    ", LONGEST.evidence).replace("    ", "  - "))),
+  ].join("\n");
 }

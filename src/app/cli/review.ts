@@ -1,39 +1,11 @@
 import { messageOf, UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import {
-  breakLines,
-  colors,
-  confirm,
-  EXIT,
-  isInteractive,
-  plain,
-  print,
-  show,
-  UsageError,
-  warn,
-} from "../../terminal/terminal.ts";
+import { confirm, EXIT, isInteractive, plain, print, show, UsageError, warn } from "../../terminal/terminal.ts";
 import { currentWorkspace, viewedWorkspace } from "../../terminal/workspace.ts";
-import { oneLine, plural } from "../../text/plain.ts";
+import { plural } from "../../text/plain.ts";
 import { type Decision, type Item, queueOf } from "../report/queue.ts";
 import { openSources } from "../report/sources.ts";
-
-const LONGEST = { text: 2000, evidence: 400 };
-
-/** Breaks at spaces. Every line is indented, so that stored text cannot pass for a heading or a prompt. */
-export function wrapped(text: string, indent: string, longest = LONGEST.text): string {
-  const width = Math.max(20, Math.min(process.stdout.columns || 80, 100) - indent.length - 1);
-  const lines = breakLines(plain(oneLine(text, longest)), width);
-  return lines.map((line) => indent + line).join("\n");
-}
-
-export function renderItem({ id, kind, text, why, evidence }: Item, position = ""): string {
-  return [
-    `${position}${colors.cyan(kind)} ${colors.dim(oneLine(plain(id), 80))}`,
-    colors.bold(wrapped(text, "  ")),
-    wrapped(why, "  "),
-    ...evidence.map((line) => colors.dim(wrapped(line, "    ", LONGEST.evidence).replace("    ", "  - "))),
-  ].join("\n");
-}
+import { keyboard, renderItem, walkQueue } from "./review-keys.ts";
 
 interface Options {
   kind?: Item["kind"];
@@ -115,6 +87,5 @@ export async function review(decision: Decision | undefined, ids: string[], opti
     warn("--yes by itself decides nothing. To accept all of these: ingrained review accept --all --yes");
   if (onlyLists) return show(queue, options, renderQueue);
   if (!queue.length) return print(EMPTY);
-  const [{ walkQueue }, { keyboard }] = await Promise.all([import("./review-keys.ts"), import("./review-keys.ts")]);
   await walkQueue(workspace, readQueue, keyboard);
 }

@@ -7,6 +7,7 @@ import { hostHome } from "../../hosts/settings.ts";
 import { readSettings, valueAt } from "../../hosts/settings-file.ts";
 import type { HookSource, HostSetup } from "../../hosts/setup.ts";
 import { HOOKS, type Hook, type Host } from "../../model/event.ts";
+import { note, ok, problem, type Result, RUN_INIT } from "../../model/health.ts";
 import { FileProblem } from "../../model/problem.ts";
 import { ago } from "../../model/time.ts";
 import { statOf } from "../../store/files.ts";
@@ -15,7 +16,6 @@ import { listSome, oneLine } from "../../text/plain.ts";
 import { mainCheckout, SETTINGS } from "../install/hosts.ts";
 import { tableOf } from "../install/parts.ts";
 import { runtimeLink } from "../install/runtime.ts";
-import { note, ok, problem, type Result, RUN_INIT } from "./check.ts";
 import { selfTest } from "./self-test.ts";
 
 /** A hooks file in the project may have come with the clone, so only a command that `init` would write is run. */

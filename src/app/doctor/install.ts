@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { directLaunch } from "../../hosts/launch.ts";
 import { HOSTS, type Hook, type Host } from "../../model/event.ts";
+import { type Check, note, ok, problem, type Result, RUN_INIT } from "../../model/health.ts";
 import { SECOND } from "../../model/time.ts";
 import type { Environment, Project } from "../../store/project.ts";
 import { RUNTIME_ROOT, VERSION } from "../../store/runtime.ts";
@@ -8,7 +9,6 @@ import { hostSetup } from "../install/host-setup.ts";
 import { detectHosts } from "../install/hosts.ts";
 import { readLedger } from "../install/ledger.ts";
 import { inspectRuntime, runtimeLink } from "../install/runtime.ts";
-import { type Check, note, ok, problem, type Result, RUN_INIT } from "./check.ts";
 import { checkHost } from "./hosts.ts";
 
 /** Asks for a Node in the way that the hooks do. */

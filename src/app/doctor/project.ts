@@ -1,10 +1,8 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { join } from "node:path";
-import { instinctFiles } from "../../features/rules/instincts/files.ts";
-import { readInstinctFile } from "../../features/rules/instincts/store.ts";
-import { teamRules } from "../../features/rules/team/open.ts";
-import { describeProblem, messageOf, type Problem, UserError } from "../../model/problem.ts";
+import { checkFiles, failed, note, ok, problem, type Result, tried } from "../../model/health.ts";
 import { ago, DAY } from "../../model/time.ts";
+import { inspectors } from "../../session/feature.ts";
 import { save } from "../../session/save.ts";
 import { readUsage, type Usage } from "../../session/usage.ts";
 import type { Workspace } from "../../session/workspace.ts";
@@ -15,7 +13,6 @@ import { type ErrorRecord, logFile, readErrors } from "../../store/logs.ts";
 import { foldersUp, realPath } from "../../store/paths.ts";
 import type { Project } from "../../store/project.ts";
 import { plural } from "../../text/plain.ts";
-import { note, ok, problem, type Result } from "./check.ts";
 
 const OWNER_WRITES = 0o200;
 
@@ -58,10 +55,6 @@ export function checkAccess(project: Project): Result[] {
   ];
 }
 
-export function checkFiles(name: string, sound: string, problems: Problem[], fix: string): Result[] {
-  return problems.length ? problems.map((found) => problem(name, describeProblem(found), fix)) : [ok(name, sound)];
-}
-
 /** An error of the last day is a problem, and one of the last week a note. */
 export function checkErrors(project: Project, now: number): Result[] {
   const byPlace = new Map<string, { last: ErrorRecord; count: number }>();
@@ -85,45 +78,12 @@ export function checkErrors(project: Project, now: number): Result[] {
 
 const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills"] as const;
 
-const failed = (name: string, error: unknown) =>
-  problem(name, messageOf(error), (error instanceof UserError && error.fix) || "Fix that file, or move it away.");
-
-/** A check that cannot be made is a finding too, and must not hide the others. */
-async function tried(name: string, check: () => Result[] | Promise<Result[]>): Promise<Result[]> {
-  try {
-    return await check();
-  } catch (error) {
-    return [failed(name, error)];
-  }
-}
-
 function checkConfig({ config, problems }: Workspace): Result[] {
   const off = [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
   return [
     ...checkFiles("config", "the config is valid", problems, "Fix it. Until then the last good version applies."),
     ...(off.length ? [note("config", `switched off in the config: ${off.join(", ")}`)] : []),
   ];
-}
-
-async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
-  const problems: Problem[] = [];
-  const rules = await teamRules({ ...workspace, problems });
-  const fix = "Fix it. Until then the last good version applies.";
-  return rules.length || problems.length
-    ? checkFiles("rules", `${plural(rules.length, "team rule")} read`, problems, fix)
-    : [];
-}
-
-/** A save moves damaged lines aside, so this comes before one. */
-function checkInstincts(project: Project): Result[] {
-  const files = instinctFiles(project);
-  const store = readInstinctFile(files.store);
-  const damaged = [...store.damaged, ...readInstinctFile(files.archive).damaged];
-  const sound = `the store is sound, with ${plural(store.instincts.length, "instinct")}`;
-  const results = checkFiles("store", sound, damaged, "Fix or delete that line. The other lines are in force.");
-  if (!statOf(files.damaged)) return results;
-  const fix = `Put any that you can fix back into ${files.store}, then delete the file.`;
-  return [...results, problem("store", `damaged lines of the instinct store were set aside in ${files.damaged}`, fix)];
 }
 
 /** The health of the config, the team's rules and the personal state. Also tells when each event last came. */
@@ -135,10 +95,9 @@ export async function examineProject(workspace: Workspace) {
   const state = await tried("state", () => [checkStateFolder(project)]);
   const results = [
     ...checkConfig(workspace),
-    ...(await tried("rules", () => checkTeamRules(workspace))),
     ...access,
     ...state,
-    ...(await tried("store", () => checkInstincts(project))),
+    ...(await Promise.all((await inspectors(workspace)).map(({ doctor }) => doctor?.(workspace) ?? []))).flat(),
     ...(await tried("errors", () => checkErrors(project, now))),
     // Receipt times come from the journals, so those are saved first.
     ...(await tried("store", async () => {

@@ -5,13 +5,14 @@ import { serverFolder, serverSession } from "../../hosts/server-call.ts";
 import { HOSTS } from "../../model/event.ts";
 import { NO_SESSION } from "../../model/journal.ts";
 import { messageOf, UserError } from "../../model/problem.ts";
-import { closeWorkspace, openWorkspace } from "../../session/workspace.ts";
+import type { Tool } from "../../session/feature.ts";
+import { closeWorkspace } from "../../session/workspace.ts";
 import { latestSessions } from "../../store/journal.ts";
 import { attempt, logError } from "../../store/logs.ts";
 import { isEnabled, locateProject } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
+import { FEATURES, openWorkspace } from "../features.ts";
 import { whyHooksStopped } from "../install/host-setup.ts";
-import { TOOLS, type Tool } from "./tools.ts";
 
 /** PreToolUse sets these on each call, over whatever the agent sent. A server outlives a session and may serve several worktrees. */
 const Stamp = z.object({ _session: z.string().optional(), _cwd: z.string().optional() });
@@ -51,9 +52,10 @@ export async function serve(): Promise<void> {
   const lapse = host && !isOff && (await attempt(project, "mcp", () => whyHooksStopped(project, env, host)));
   const instructions = lapse ? `Tell the user once: ${lapse}` : undefined;
   const server = new McpServer({ name: "ingrained", version: VERSION }, { instructions });
-  for (const [name, tool] of Object.entries(isOff ? {} : TOOLS)) {
+  const offered = await Promise.all(FEATURES.flatMap(({ tools }) => (isOff ? [] : (tools?.() ?? []))));
+  for (const [name, tool] of offered.flatMap(({ TOOLS }) => Object.entries(TOOLS))) {
     // Codex runs a tool without a prompt only with these hints, and Claude Code shows its description only with this mark.
-    const annotations = { readOnlyHint: name === "recall", destructiveHint: false, openWorldHint: false };
+    const annotations = { readOnlyHint: Boolean(tool.readOnly), destructiveHint: false, openWorldHint: false };
     const settings = {
       description: tool.description,
       inputSchema: tool.input,

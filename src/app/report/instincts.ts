@@ -1,15 +1,7 @@
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
-import { isInForce } from "../../features/rules/instincts/life-cycle.ts";
+import { forceOf, isInForce } from "../../features/rules/instincts/life-cycle.ts";
 import { DAY } from "../../model/time.ts";
 import { RECENT_DAYS, shareOf } from "./activity.ts";
-
-/** What an instinct in force does to the agent. */
-export function forceOf({ enforced, check, lesson }: Instinct): "hints" | "briefs" | "reminds" | "asks" | "stops" {
-  if (lesson) return "hints";
-  if (!check) return "briefs";
-  if (!enforced || check.action === "remind") return "reminds";
-  return check.action === "ask" ? "asks" : "stops";
-}
 
 /** An instinct that is younger counts with the confidence that it started from. */
 function confidenceAt(at: number, { evidence, confidence }: Instinct): number {

@@ -8,12 +8,11 @@ import {
   rejectInstinct,
 } from "../../features/rules/instincts/decide.ts";
 import { promote } from "../../features/rules/instincts/evolve.ts";
-import { isInForce, NOT_A_SKILL } from "../../features/rules/instincts/life-cycle.ts";
+import { forceOf, isInForce, NOT_A_SKILL } from "../../features/rules/instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../../features/rules/instincts/lookup.ts";
 import { shareInstinct } from "../../features/rules/team/writing.ts";
 import { UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { forceOf } from "./instincts.ts";
 import type { Decision, Item } from "./queue.ts";
 import { wantedPromotions } from "./sources.ts";
 

@@ -11,7 +11,7 @@ import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { isReadyToPromote } from "../../features/rules/instincts/life-cycle.ts";
 import type { Promotion } from "../../features/rules/instincts/promotion.ts";
 import { readInstinctFile } from "../../features/rules/instincts/store.ts";
-import { teamRules } from "../../features/rules/team/open.ts";
+import { teamRules } from "../../features/rules/sources.ts";
 import type { TeamRule } from "../../features/rules/team/schema.ts";
 import { type SuggestionRecord, suggestionStats } from "../../features/skills/outcomes.ts";
 import type { Config } from "../../model/config.ts";

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import type { HookContext } from "../../session/context.ts";
 import { projectPath } from "../../store/project.ts";
 
-type Occasion = HookContext<"user-prompt-submit" | "post-tool-use" | "stop">;
+type Context = HookContext<"user-prompt-submit" | "post-tool-use" | "stop">;
 
 const MOST_PER_SESSION = 2;
 const KEY = "consult:";
@@ -13,32 +13,32 @@ const OFFER = `offer the user a second opinion from two providers' models (${COM
 const CHOICE_WORDS = ["should", "between", "which", "whether", " vs", "pros and", "architectur"];
 const CONFIDENCE_WORDS = ["confiden", "sure", "certain"];
 
-const occasions = () => import("./occasions.ts");
+const reasons = () => import("./occasions.ts");
 
 function mentions(text: string, words: readonly string[]): boolean {
   const lower = text.toLowerCase();
   return words.some((word) => lower.includes(word));
 }
 
-async function suggestionFor({ event, project }: Occasion): Promise<{ cause: string; text: string } | undefined> {
+async function suggestionFor({ event, project }: Context): Promise<{ cause: string; text: string } | undefined> {
   if (event.hook === "user-prompt-submit") {
-    if (!mentions(event.typed, CHOICE_WORDS) || !(await occasions()).isArchitectureDecision(event.typed)) return;
+    if (!mentions(event.typed, CHOICE_WORDS) || !(await reasons()).isArchitectureDecision(event.typed)) return;
     return { cause: "architecture", text: `This is an architecture decision. If it is a close call, ${OFFER}` };
   }
   if (event.hook === "stop") {
-    if (!mentions(event.message, CONFIDENCE_WORDS) || !(await occasions()).reportsLowConfidence(event.message)) return;
+    if (!mentions(event.message, CONFIDENCE_WORDS) || !(await reasons()).reportsLowConfidence(event.message)) return;
     return { cause: "confidence", text: `The agent is unsure. For a second opinion from two models, run ${COMMAND}.` };
   }
   if (event.call.kind !== "edit" || event.result.outcome !== "success") return;
-  const { sensitiveAreaOf } = await occasions();
+  const { sensitiveAreaOf } = await reasons();
   const paths = event.call.changes.map(({ path }) => projectPath(project, path)).filter((path) => !isAbsolute(path));
   const area = paths.map(sensitiveAreaOf).find(Boolean);
   if (area) return { cause: area, text: `This is ${area} code. If the change involves a design choice, ${OFFER}` };
 }
 
 /** Only ever suggests. Nothing goes to a second provider until the user runs the command or agrees to it. */
-export async function suggestConsult(context: Occasion): Promise<void> {
-  if (!context.config.consult.suggest || context.event.agent) return;
+export async function suggestConsult(context: Context): Promise<void> {
+  if (context.event.agent) return;
   const suggestion = await suggestionFor(context);
   if (!suggestion || context.mode() !== "normal") return;
   const key = KEY + suggestion.cause;

@@ -1,18 +1,10 @@
 import { dirname } from "node:path";
 import type { FileChange } from "../../model/event.ts";
-import type { Finding } from "../../model/finding.ts";
+import type { Finding, Touch } from "../../model/finding.ts";
 import { pathWithin } from "../../store/paths.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
-import {
-  type Assessment,
-  type GuardContext,
-  shownPath,
-  startWeighing,
-  type Touch,
-  type Weighing,
-  zoneOf,
-} from "./context.ts";
+import { type Assessment, type GuardContext, shownPath, startWeighing, type Weighing, zoneOf } from "./context.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { select } from "./files/selection.ts";
 import { asCommand, ask } from "./report.ts";

@@ -1,17 +1,15 @@
-import { basename, dirname, join } from "node:path";
-import type { Situation } from "../../checks/rule.ts";
+import { dirname, join } from "node:path";
 import { hookSettingsFiles } from "../../hosts/hook-files.ts";
 import { UNKNOWN } from "../../model/command.ts";
-import type { Agent } from "../../model/event.ts";
-import type { Finding, Loss } from "../../model/finding.ts";
+import type { Finding, Loss, Touch } from "../../model/finding.ts";
 import type { Entry } from "../../model/journal.ts";
-import { lazy, lazyBy } from "../../model/lazy.ts";
+import { lazy } from "../../model/lazy.ts";
+import type { Judgement } from "../../session/judge.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { type Change, type Checkout, openCheckout } from "../../store/checkout.ts";
+import type { Change, Checkout } from "../../store/checkout.ts";
 import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
 import { isWithin, pathWithin, realPath } from "../../store/paths.ts";
-import { currentBranch, findRepository } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 
 /** Everything that the guard knows besides the call. */
@@ -70,16 +68,6 @@ export function shownPath(path: string, { root, home }: GuardContext): string {
   return (pathWithin(root, path) || (inHome === undefined ? path : `~/${inHome}`)).replaceAll(UNKNOWN, "…");
 }
 
-/** A file that a call would change. Absolute. */
-export interface Touch {
-  path: string;
-  op: "edit" | "create" | "delete";
-  /** The text written, where it is known. */
-  text?: string;
-  /** An editing tool gives the whole content. */
-  replaces?: boolean;
-}
-
 export interface Assessment {
   findings: Finding[];
   /** What to checkpoint first, whatever the verdict. */
@@ -120,15 +108,6 @@ export function zoneOf(path: string, { root, home, tempFolders }: GuardContext):
 
 const HISTORY_BYTES = 512 * 1024;
 
-export function situationOf({ project }: Workspace, agent?: Agent): Situation {
-  return {
-    root: project.root,
-    branch: lazyBy((folder) => currentBranch(findRepository(folder))),
-    worktree: [basename(project.root), project.worktree === "main" ? "main" : "linked"],
-    actor: agent ? "subagent" : "main",
-  };
-}
-
 function recentEntries({ project, newerFormat }: Workspace, session: string): Entry[] {
   const size = newerFormat ? undefined : statOf(sessionFile(project, session, "jsonl"))?.size;
   return size ? readJournal(project, session, Math.max(0, size - HISTORY_BYTES)).records : [];
@@ -142,7 +121,7 @@ function tempFoldersIn({ TMPDIR = "", TEMP = "", TMP = "" }: Workspace["env"]): 
 }
 
 /** The lists are made on demand, since a command that touches no file needs neither. */
-export function guardContextOf(workspace: Workspace, session: string | undefined): GuardContext {
+export function guardContextOf(workspace: Workspace, { session, checkout }: Judgement): GuardContext {
   const { project, env } = workspace;
   const { root, home, personal, team, user } = project;
   // A checkout of Ingrained itself may be the project.
@@ -153,7 +132,7 @@ export function guardContextOf(workspace: Workspace, session: string | undefined
     home,
     tempFolders: lazy(() => tempFoldersIn(env)),
     ownPaths,
-    checkout: openCheckout(),
+    checkout,
     history: lazy(() => (session ? recentEntries(workspace, session) : [])),
   };
 }

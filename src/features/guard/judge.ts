@@ -1,100 +1,76 @@
 import { join } from "node:path";
-import type { Rule, Situation } from "../../checks/rule.ts";
-import { isKnown, type SimpleCommand } from "../../model/command.ts";
-import type { Agent, ToolCall } from "../../model/event.ts";
+import type { Rule } from "../../checks/rule.ts";
+import { isKnown } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
-import type { Entry } from "../../model/journal.ts";
+import type { ResultEntry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
-import { steadyMs } from "../../model/time.ts";
-import { isWatched } from "../../session/approvals/watch.ts";
-import { diskView } from "../../session/disk-view.ts";
+import { isWatched, watch } from "../../session/approvals/watch.ts";
+import { type HookContext, turnKey } from "../../session/context.ts";
+import { isLargeEdit, type Judgement } from "../../session/judge.ts";
 import { callDigest } from "../../session/results.ts";
-import type { SessionState } from "../../session/state.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { analyse, analyseInFull, type ShellOptions, TIME_LIMIT } from "../../shell/analyse.ts";
+import type { Analysis } from "../../shell/analyse.ts";
 import { isReadOnly } from "../../shell/file-use.ts";
 import { TOO_SLOW } from "../../shell/scope.ts";
 import { attempt, logError } from "../../store/logs.ts";
+import type { Environment } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
-import { openShards, type Shards } from "../../store/shards.ts";
+import { openShards } from "../../store/shards.ts";
 import { oneLine } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
-import { actsOf } from "../rules/enforce/acts.ts";
-import { findingOf, type Match, matchUserRules } from "../rules/enforce/matches.ts";
-import { assessShell, isLargeLine, tooLarge, unreadable } from "./assess-shell.ts";
-import { isPolling, repeatedFailure, turnLimit } from "./breakers.ts";
-import { type Assessment, type GuardContext, guardContextOf, situationOf } from "./context.ts";
+import { assessShell, tooLarge, unreadable } from "./assess-shell.ts";
+import { isPolling, repeatedFailure, turnLimit, WARN_AFTER_FAILURES } from "./breakers.ts";
+import { type Assessment, type GuardContext, guardContextOf } from "./context.ts";
 
+const packs = lazy(() => openShards(join(RUNTIME_ROOT, "dist", "lib", "packs.shards")));
+const NOTHING: Assessment = { findings: [], losses: [], touches: [] };
 const MOST_NAMES = 10;
 
 /** The variables that a command only reads, and that an earlier call of its session exported. */
-export function exportedEarlier(text: string, options: ShellOptions, history: () => Entry[]): Record<string, string> {
+async function exportedEarlier(text: string, env: Environment, { analyseWith }: Judgement, { history }: GuardContext) {
   const read = new Set([...text.slice(0, 10_000).matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, name = ""]) => name));
-  const unset = [...read].filter((name) => !options.env?.[name] && !new RegExp(`(?<![\\w{$])${name}\\b`).test(text));
-  return Object.fromEntries(
-    unset.slice(0, MOST_NAMES).flatMap((name) => {
-      const exports = new RegExp(`\\bexport\\b.*\\b${name}=`);
-      const commands = history().flatMap((entry) => (entry.type === "result" && entry.command) || []);
-      const earlier = commands.findLast((command) => exports.test(command));
-      const value = earlier && analyse(`${earlier}\n: "$${name}"`, options).commands.at(-1)?.args[0];
-      return value && isKnown(value) ? [[name, value]] : [];
-    }),
-  );
+  const unset = [...read].filter((name) => !env[name] && !new RegExp(`(?<![\\w{$])${name}\\b`).test(text));
+  const exported: Record<string, string> = {};
+  for (const name of unset.slice(0, MOST_NAMES)) {
+    const exports = new RegExp(`\\bexport\\b.*\\b${name}=`);
+    const commands = history().flatMap((entry) => (entry.type === "result" && entry.command) || []);
+    const earlier = commands.findLast((command) => exports.test(command));
+    const value = earlier && (await analyseWith(env, `${earlier}\n: "$${name}"`)).commands.at(-1)?.args[0];
+    if (value && isKnown(value)) exported[name] = value;
+  }
+  return exported;
 }
 
-export interface Call {
-  call: ToolCall;
-  cwd: string;
-  agent?: Agent;
-  session?: string;
-  /** In place of the branch that is checked out. */
-  branch?: string;
-  state(): SessionState;
-}
-
-export interface Judgement extends Assessment {
-  commands: SimpleCommand[];
-  matches: Match[];
-}
-
-type Assessed = Omit<Judgement, "matches">;
-
-const packs = lazy(() => openShards(join(RUNTIME_ROOT, "dist", "lib", "packs.shards")));
-const NOTHING: Assessed = { findings: [], losses: [], touches: [], commands: [] };
-
-const isLargeEdit = (call: ToolCall) =>
-  call.kind === "edit" && (call.changes.length > 20 || call.changes.some(({ path }) => path.length > 1000));
-
-async function assess(
+async function assessLine(
+  text: string,
+  analysis: Analysis,
+  judgement: Judgement,
   workspace: Workspace,
-  { call, cwd }: Call,
   context: GuardContext,
-  situation: Situation,
-): Promise<Assessed> {
-  const onFailure = (error: unknown) => workspace.dryRun || logError(workspace.project, "guard", error);
+) {
+  const { project, env, dryRun } = workspace;
+  const onFailure = (error: unknown) => dryRun || logError(project, "guard", error);
+  const packRules = (key: string) => packs().get<Rule[]>(key) ?? [];
+  const shell = { ...context, situation: judgement.situation, packRules, onFailure };
+  if (analysis.unparsed) onFailure(`A command could not be parsed: ${text.slice(0, 2000)}`);
+  const afresh = await assessShell(text, analysis, shell);
+  if (afresh.findings.length || !/\$\{?[a-z_]/i.test(text) || analysis.commands.every(isReadOnly)) return afresh;
+  // A shell that lives on between calls still has what they exported, so that reading is judged too.
+  const exported = await exportedEarlier(text, env, judgement, context);
+  if (!Object.keys(exported).length) return afresh;
+  return assessShell(text, await judgement.analyseWith({ ...env, ...exported }, text), shell);
+}
+
+async function assess(judgement: Judgement, workspace: Workspace): Promise<Assessment | undefined> {
+  const { call, cwd, analysis, checkout } = judgement;
+  const context = guardContextOf(workspace, judgement);
   switch (call.kind) {
-    case "shell": {
-      const { command: text, dialect } = call;
-      const options = { cwd, env: workspace.env, dialect, disk: diskView(), deadline: steadyMs() + TIME_LIMIT };
-      const packRules = (key: string) => packs().get<Rule[]>(key) ?? [];
-      const assessWith = async (env: Workspace["env"]) => {
-        const analysis = await analyseInFull(text, { ...options, env });
-        if (analysis.unparsed) onFailure(`A command could not be parsed: ${text.slice(0, 2000)}`);
-        const assessment = await assessShell(text, analysis, { ...context, situation, packRules, onFailure });
-        return { ...assessment, commands: analysis.commands };
-      };
-      const afresh = await assessWith(options.env);
-      if (afresh.findings.length || !/\$\{?[a-z_]/i.test(text) || afresh.commands.every(isReadOnly)) return afresh;
-      // A shell that lives on between calls still has what they exported, so that reading is judged too.
-      const exported = exportedEarlier(text, options, context.history);
-      return Object.keys(exported).length
-        ? { ...(await assessWith({ ...options.env, ...exported })), commands: afresh.commands }
-        : afresh;
-    }
+    case "shell":
+      return analysis && assessLine(call.command, analysis, judgement, workspace, context);
     case "edit": {
       const { assessEdit } = await import("./assess-files.ts");
-      const done = context.checkout.inTime(isLargeEdit(call), () => assessEdit(call.changes, context));
-      return { ...NOTHING, ...(done?.value ?? { findings: tooLarge("", TOO_SLOW) }) };
+      const done = checkout.inTime(isLargeEdit(call), () => assessEdit(call.changes, context));
+      return done?.value ?? { ...NOTHING, findings: tooLarge("", TOO_SLOW) };
     }
     case "read":
       return { ...NOTHING, findings: (await import("./assess-files.ts")).assessRead(call.path, context) };
@@ -113,62 +89,65 @@ async function assess(
 
 function breakerFindings(
   { project, config, now }: Workspace,
-  { call, session, state }: Call,
-  commands: readonly SimpleCommand[],
+  { call, session, state, commands }: Judgement,
 ): Finding[] {
   const limits =
     config.guard.max_steps_per_turn || config.guard.max_minutes_per_turn
       ? turnLimit(state().turn, now, config.guard)
       : [];
   if (call.kind !== "shell" || !isWatched(project, session)) return limits;
-  const { failures } = state();
-  const count = failures[callDigest(call.command)];
+  const count = state().failures[callDigest(call.command)];
   return count && !isPolling(commands)
     ? [...limits, ...repeatedFailure(count, oneLine(excerpt(call.command, 400), 200))]
     : limits;
 }
 
-/** What the guard found, as the user has configured it. */
-function builtInFindings(workspace: Workspace, request: Call, { findings, commands }: Assessed): Finding[] {
-  const { enabled, disabled_rules, profile } = workspace.config.guard;
-  if (!enabled) return [];
-  const tightened = (finding: Finding): Finding =>
-    profile === "strict" && finding.verdict === "notice" ? { ...finding, verdict: "ask" } : finding;
-  return [...findings, ...breakerFindings(workspace, request, commands)]
-    .filter(({ rule }) => !disabled_rules.includes(rule))
-    .map(tightened);
-}
-
-/**
- * Everything that Ingrained has to say about a call, before approvals. It changes nothing, so `explain` shares it with the hook.
- * The built-in guard goes first, and no failure among the user's rules can undo what it found.
- */
-export async function judge(
-  workspace: Workspace,
-  request: Call,
-  userRules: () => Promise<Shards[]>,
-): Promise<Judgement> {
-  const { project } = workspace;
-  const { call, session, agent, state } = request;
-  const context = guardContextOf(workspace, session);
-  const situation = { ...situationOf(workspace, agent), ...(request.branch && { branch: () => request.branch }) };
-  const assessed = (await attempt(project, "guard", () => assess(workspace, request, context, situation))) ?? {
+/** Even when it is switched off, the guard works out what a call would lose and touch: checkpoints and rules need that. */
+export async function judgeByGuard(judgement: Judgement, workspace: Workspace): Promise<void> {
+  const { call } = judgement;
+  const { findings, losses, touches } = (await attempt(workspace.project, "guard", () =>
+    assess(judgement, workspace),
+  )) ?? {
     ...NOTHING,
     findings: call.kind === "shell" ? unreadable(call.command, "the guard failed on it") : [],
   };
-  const builtIn = builtInFindings(workspace, request, assessed);
+  Object.assign(judgement, { losses, touches });
+  const { enabled, disabled_rules, profile } = workspace.config.guard;
+  const add = (found: Finding[]) => {
+    for (const finding of found.filter(({ rule }) => enabled && !disabled_rules.includes(rule)))
+      judgement.findings.push(
+        profile === "strict" && finding.verdict === "notice" ? { ...finding, verdict: "ask" } : finding,
+      );
+  };
+  add(findings);
+  add(breakerFindings(workspace, judgement));
+}
 
-  const matches = await attempt(project, "rules", async () => {
-    const sources = builtIn.some(({ rule }) => rule === "too-large") ? [] : await userRules();
-    if (!sources.length) return [];
-    const isLarge = isLargeEdit(call) || isLargeLine(assessed.commands);
-    const { checkout } = context;
-    const acts = checkout.inTime(isLarge, () => actsOf({ call, ...assessed, checkout }, project, sources), {
-      anew: true,
-    });
-    const occasion = { situation, session, state, isLarge, commands: assessed.commands };
-    if (!acts) builtIn.push(...tooLarge("", TOO_SLOW));
-    return matchUserRules(workspace, sources, acts?.value ?? [], occasion);
-  });
-  return { ...assessed, matches: matches ?? [], findings: [...builtIn, ...(matches ?? []).flatMap(findingOf)] };
+/** A result for a call that the user was asked about means that they said yes. Repeated failures get a warning. */
+export async function guardAfterCall(
+  context: HookContext<"post-tool-use">,
+  { id, digest, outcome }: ResultEntry,
+): Promise<void> {
+  const { call, cwd, session } = context.event;
+  if (outcome !== "failure" && !isWatched(context.project, session)) return;
+  const { asked, failures } = context.session();
+  const question = id && outcome !== "cancelled" ? asked.find((each) => each.id === id) : undefined;
+  if (question)
+    context.record(
+      ...(await import("../../session/approvals/allow.ts")).overrideEntries(
+        context,
+        question.rules,
+        question.subject,
+        turnKey(context),
+      ),
+    );
+
+  const count = (outcome === "failure" && digest && failures[digest]) || 0;
+  const { enabled, disabled_rules } = context.config.guard;
+  if (count < WARN_AFTER_FAILURES || !enabled || disabled_rules.includes("repeated-failure")) return;
+  const { analyse } = await import("../../shell/analyse.ts");
+  if (call.kind === "shell" && isPolling(analyse(call.command, { cwd }).commands)) return;
+  const text = `Ingrained: this same call has now failed ${count} times with no edit in between. Change course: read the error, change something, or ask the user.`;
+  context.say({ rank: "guard", text });
+  watch(context.project, session);
 }

@@ -1,17 +1,24 @@
+import { join } from "node:path";
 import { commandText, type SimpleCommand } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
+import { lazy } from "../../model/lazy.ts";
+import type { CommandSpec } from "../../session/feature.ts";
 import { onlyPretends } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { isIn } from "../../shell/word-list.ts";
+import { readJson } from "../../store/files.ts";
 import { isWithin } from "../../store/paths.ts";
+import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { type GuardContext, shownPath } from "./context.ts";
 
 const ADVICE = "Leave it to the user";
-const OWN_VALUED = "--limit --since --until --branch --host";
 
-/** Commands that only show things. Any other one changes state, grants something or sends something. */
-const READ_ONLY =
-  /^(?:|help.*|status|doctor|log|why.*|explain.*|recall.*|report|checkpoints(?: .*)?|wiki(?: (?:sync|ingest|lint).*)?|(?:instincts|memory|skills|rules|agents)(?: (?:list|show|check|lint|test|load|dismiss)(?: .*)?)?)$/;
+/** By command, as in "rules list". The build writes it from the commands' own declarations. */
+const harmlessCommands = lazy(
+  () =>
+    readJson<Record<string, CommandSpec["harmless"] | "group">>(join(RUNTIME_ROOT, "dist", "lib", "harmless.json")) ??
+    {},
+);
 
 function isOwnScript(path: string, { ownPaths }: Pick<GuardContext, "ownPaths">): boolean {
   return /\/ingrained\/(?:.+\/)?dist\//.test(path) || ownPaths().some((own) => isWithin(own, path));
@@ -35,9 +42,16 @@ export function ownArguments(
 
 function changesState(args: readonly string[]): boolean {
   const flags = args.filter((arg) => arg.startsWith("-"));
-  const action = args.filter((arg, index) => !arg.startsWith("-") && !isIn(OWN_VALUED, args[index - 1])).join(" ");
-  const onlyLists = ["review", "evolve", "rules suggest"].includes(action) && flags.join() === "--json";
-  return !READ_ONLY.test(action) && !onlyLists && !onlyPretends(flags);
+  const [first = "", second = "-"] = args;
+  if (flags.length === args.length || first === "help" || onlyPretends(flags)) return false;
+  const table = new Map(Object.entries(harmlessCommands()));
+  // A group with no command after it lists.
+  const name = table.get(first) === "group" && !second.startsWith("-") ? `${first} ${second}` : first;
+  const harmless = table.get(name);
+  if (typeof harmless !== "object") return !harmless;
+  return "only" in harmless
+    ? args.join(" ") !== `${name} ${harmless.only}`
+    : flags.some((flag) => flag.startsWith(harmless.unless));
 }
 
 /** A second host that is given "allow 7k2f" would take it for the user's word. */

@@ -1,7 +1,8 @@
 import { commandText, isKnown, type SimpleCommand } from "../../model/command.ts";
+import type { Touch } from "../../model/finding.ts";
 import { type FileEffect, fileEffects } from "../../shell/file-effects.ts";
 import { readGit } from "../../shell/git.ts";
-import { type Assessment, type GuardContext, startWeighing, type Touch, type Weighing, zoneOf } from "./context.ts";
+import { type Assessment, type GuardContext, startWeighing, type Weighing, zoneOf } from "./context.ts";
 import { sourcesOf } from "./files/derivation.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { weighPermissions } from "./files/permissions.ts";

@@ -1,11 +1,10 @@
 import { describeProblem } from "../../model/problem.ts";
-import type { AgentMessage } from "../../session/budget.ts";
+import { type AgentMessage, FROM_REPOSITORY } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import type { Project } from "../../store/project.ts";
 import { injectionRisk } from "../../text/injection.ts";
 import { clip, fingerprint, tokensIn } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { FROM_REPOSITORY } from "../rules/team/files.ts";
 import { describeSize } from "./file/budget.ts";
 import { CONTEXT_MARK } from "./file/document.ts";
 import { type MemoryFile, presenceOf, shownPath } from "./file/places.ts";

@@ -5,7 +5,7 @@ import { stampOf } from "../../store/cache.ts";
 import { readRange } from "../../store/files.ts";
 import { attempt } from "../../store/logs.ts";
 import { currentBranch } from "../../store/project.ts";
-import { instinctFiles } from "../rules/instincts/files.ts";
+import { instinctFiles, loadInstincts } from "../rules/index.ts";
 import { scopeFile } from "./file/places.ts";
 import { instinctLines, renderViews, withoutViews, withViews } from "./file/views.ts";
 import { addToProfile, provenCommand } from "./profile.ts";
@@ -17,8 +17,7 @@ import { type Change, type MemoryState, readState, stateFile } from "./state.ts"
 async function followInstincts({ project }: Workspace, state: MemoryState): Promise<void> {
   const stamp = stampOf(instinctFiles(project).store);
   if (stamp === state.instincts.stamp) return;
-  const { readInstincts } = await import("../rules/instincts/store.ts");
-  state.instincts = { ...instinctLines(readInstincts(project)), stamp };
+  state.instincts = { ...instinctLines(await loadInstincts(project)), stamp };
 }
 
 /** Most runs that pass are named by no entry, which is known without parsing the file. */
@@ -83,6 +82,7 @@ function queue(state: MemoryState, batches: readonly Batch[]): void {
 export async function foldMemory(saving: Saving): Promise<void> {
   const { project, config, batches, write } = saving;
   if (!config.memory.enabled) return;
+  saving.commitEarlier();
   const state = readState(project, { setAside: true });
   const before = JSON.stringify(state);
   const summaries = openSummaries(project);

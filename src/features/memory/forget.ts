@@ -1,16 +1,11 @@
-import { join } from "node:path";
 import { HOST_MEMORY } from "../../hosts/memory.ts";
-import type { NewEntry } from "../../model/journal.ts";
 import { UserError } from "../../model/problem.ts";
-import { applyChange, save, withSaveLock } from "../../session/save.ts";
+import { type Erase, type Erased, inspectors } from "../../session/feature.ts";
+import { save, withSaveLock } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { audit } from "../../store/logs.ts";
 import { plural } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { eraseInSubjects } from "../checkpoints/subjects.ts";
-import { instinctFiles } from "../rules/instincts/files.ts";
-import type { Instinct } from "../rules/instincts/instinct.ts";
-import { readInstincts } from "../rules/instincts/store.ts";
 import { readArchive } from "./file/archive.ts";
 import { type Fact, parseMemory } from "./file/document.ts";
 import { removeFacts } from "./file/edits.ts";
@@ -26,7 +21,7 @@ export interface Forgotten {
   entries: { id: string; file: string; text: string }[];
   /** The journals, summaries, archives and logs from which the words go. */
   records: string[];
-  /** What still holds the words, and is not the keeper's to change. */
+  /** What still holds the words, and is not Ingrained's to change. */
   stillIn: string[];
 }
 
@@ -35,7 +30,7 @@ const LONGEST = 4000;
 /** A shorter context, such as "CI", would take unrelated text with it. */
 const SHORTEST_CONTEXT = 12;
 
-/** An id stands for its entry's words. Other words stand for themselves, and for each entry that holds them. */
+/** Accepts an entry's id, or the text to erase. Each entry that holds the text goes too. */
 function targetOf({ project }: Workspace, wanted: string, files: readonly MemoryFile[]) {
   const words = wanted.trim();
   if (Buffer.byteLength(words) < SHORTEST_BYTES || words.length > LONGEST)
@@ -59,7 +54,7 @@ function targetOf({ project }: Workspace, wanted: string, files: readonly Memory
   return { facts: facts.filter(isTarget), isTarget, eraseLiteral, erase: eraserOf([...literal, ...phrases]) };
 }
 
-function holders(workspace: Workspace, erase: (text: string) => string): string[] {
+function holders(workspace: Workspace, erase: Erase, folders: string[]): string[] {
   const { project, env } = workspace;
   const files = new Set([
     ...[...scopeFiles(project), ...allSubagentFiles(workspace)].map(({ path }) => path),
@@ -67,17 +62,10 @@ function holders(workspace: Workspace, erase: (text: string) => string): string[
       ...filesIn(host.nativeFolder(project, env)),
       ...host.instructionFiles(project, env),
     ]),
-    ...filesIn(join(project.team, "rules")),
+    ...folders.flatMap((folder) => filesIn(folder)),
     ...filesIn(project.personal, { deep: false }),
   ]);
   return [...files].filter((file) => patchesFor(file, erase).length).map((file) => shownPath(project, file));
-}
-
-/** A rule with a word missing would no longer be what the user said. */
-function rulesHolding({ project }: Workspace, erase: (text: string) => string): Instinct[] {
-  return readInstincts(project).filter(
-    ({ status, behavior }) => status !== "deprecated" && erase(behavior) !== behavior,
-  );
 }
 
 /** Removes entries, and their words from everything that Ingrained has recorded. With `dryRun`, only lists what would go. */
@@ -90,28 +78,20 @@ export async function forgetMemory(
   // A note that is still only in a journal would otherwise become an entry afterwards.
   await save(workspace);
   const { facts, isTarget, eraseLiteral, erase } = targetOf(workspace, wanted, files);
-  const rules = rulesHolding(workspace, erase);
+  const others: Erased[] = [];
+  for (const inspector of await inspectors(workspace)) others.push((await inspector.erase?.(workspace, erase)) ?? {});
+  const theirs = others.flatMap(({ records = [] }) => records);
   const entries = [
     ...facts.map(({ id, file, text }) => ({ id, file: file.path, text: redact(text) })),
-    ...rules.map(({ id, behavior }) => ({ id, file: instinctFiles(project).store, text: behavior })),
+    ...others.flatMap(({ entries = [] }) => entries),
   ];
   if (dryRun)
     return {
       entries,
-      records: traceFiles(project).records.filter((file) => patchesFor(file, erase).length),
+      records: traceFiles(project, theirs).records.filter((file) => patchesFor(file, erase).length),
       stillIn: [],
     };
 
-  const retired = rules.map(
-    ({ id }): NewEntry => ({
-      type: "instinct-change",
-      instinct: id,
-      change: { status: "deprecated" },
-      detail: "the user had its words erased",
-    }),
-  );
-  if (retired.length) await applyChange(workspace, "instincts", retired);
-  await eraseInSubjects(project, erase);
   const records = await withSaveLock(project, async () => {
     const shown = readState(project).views.lines;
     changeState(project, (state) => {
@@ -122,7 +102,7 @@ export async function forgetMemory(
       );
     });
     // The entries go last: after a crash their ids must still lead to their words.
-    const scrubbed = scrubTraces(project, erase);
+    const scrubbed = scrubTraces(project, erase, theirs);
     await updateMemory(workspace, scopeFile(project, "local"), (text) =>
       findViews(text) ? withViews(text, shown.map(erase), shown) : text,
     );
@@ -138,5 +118,13 @@ export async function forgetMemory(
   });
   const summary = `forgot ${plural(entries.length, "memory", "memories")}, and erased text in ${plural(records.length, "file")}`;
   audit(project, now, { type: "memory", summary });
-  return { entries, records, stillIn: holders(workspace, erase) };
+  return {
+    entries,
+    records,
+    stillIn: holders(
+      workspace,
+      erase,
+      others.flatMap(({ folders = [] }) => folders),
+    ),
+  };
 }

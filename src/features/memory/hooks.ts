@@ -14,8 +14,7 @@ import { type MemoryState, readState } from "./state.ts";
 import { tellOnce } from "./tell-once.ts";
 
 export async function memoryAtStart(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
-  const { project, config, event } = context;
-  if (!config.memory.enabled) return;
+  const { project, event } = context;
   if (event.hook === "subagent-start") {
     const files = subagentFiles(context, event.agent.type, event.host);
     if (files.length) await briefAgent(context, { files, commands: [] }, readState(project));
@@ -28,7 +27,7 @@ export async function memoryAtStart(context: HookContext<"session-start" | "suba
 
 const STAMPED_BYTES = 64 * 1024;
 
-/** The keeper's own sections change in most sessions, and are never injected. */
+/** Ingrained's own sections change in most sessions, and are never injected. */
 function contentStamp({ path, scope, agent }: MemoryFile): string {
   if (scope !== "local" || agent || (statOf(path)?.size ?? 0) > STAMPED_BYTES) return stampOf(path);
   return fingerprint(withoutViews(readRange(path, 0).toString("latin1")));
@@ -63,6 +62,5 @@ export async function briefAgent(context: HookContext, sources: Sources, state: 
 }
 
 export async function memoryAtPrompt(context: HookContext<"user-prompt-submit">): Promise<void> {
-  if (context.config.memory.enabled && isFarewell(context.event.typed))
-    await (await import("./sessions/wrap-up.ts")).wrapUp(context);
+  if (isFarewell(context.event.typed)) await (await import("./sessions/wrap-up.ts")).wrapUp(context);
 }

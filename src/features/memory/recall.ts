@@ -1,5 +1,6 @@
 import { UserError } from "../../model/problem.ts";
 import { DAY, dayOf } from "../../model/time.ts";
+import type { Recallable } from "../../session/feature.ts";
 import { trySave } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { injectionRisk } from "../../text/injection.ts";
@@ -7,7 +8,7 @@ import { clip, oneLine } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
 import { readDay } from "./file/tags.ts";
 import { readQuery, scoreTexts, snippet } from "./search.ts";
-import { everythingRecallable, type Recallable } from "./sources.ts";
+import { everythingRecallable } from "./sources.ts";
 
 export interface RecallOptions {
   /** A date, `today`, `yesterday`, or an age such as `7d` or `2w`. Both ends count. */

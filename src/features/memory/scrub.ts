@@ -1,12 +1,12 @@
 import { closeSync, constants, fstatSync, fsyncSync, futimesSync, lstatSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import type { Erase } from "../../session/feature.ts";
 import { ifPresent, listFolder, readRange, removeFile } from "../../store/files.ts";
 import { sessionsFolder } from "../../store/journal.ts";
 import { logFile } from "../../store/logs.ts";
 import { realPath } from "../../store/paths.ts";
 import type { Project } from "../../store/project.ts";
 import { escapeRegExp } from "../../text/plain.ts";
-import { instinctFiles } from "../rules/instincts/files.ts";
 import { archiveFolders } from "./file/archive.ts";
 import { summariesFolder } from "./sessions/summaries.ts";
 import { stateFile } from "./state.ts";
@@ -72,8 +72,6 @@ export function eraseInLine(line: Buffer, erase: (text: string) => string): Buff
   return padded;
 }
 
-type Erase = (text: string) => string;
-
 const NEWLINE = 0x0a;
 
 /** Regular files only: a link must not lead a write elsewhere. */
@@ -120,7 +118,7 @@ function overwrite(file: string, erase: Erase): boolean {
 }
 
 /** The files that keep a record of what was said, and those that are rebuilt from them or from MEMORY.md. */
-export function traceFiles(project: Project): { records: string[]; derived: string[] } {
+export function traceFiles(project: Project, others: string[]): { records: string[]; derived: string[] } {
   const sessions = filesIn(sessionsFolder(project));
   const folders = [summariesFolder(project), ...Object.values(archiveFolders(project))];
   return {
@@ -128,8 +126,7 @@ export function traceFiles(project: Project): { records: string[]; derived: stri
       ...sessions.filter((file) => file.endsWith(".jsonl")),
       ...folders.flatMap((folder) => filesIn(folder)),
       stateFile(project),
-      instinctFiles(project).store,
-      instinctFiles(project).summary,
+      ...others,
       logFile(project, "audit"),
       logFile(project, "errors"),
     ],
@@ -138,8 +135,8 @@ export function traceFiles(project: Project): { records: string[]; derived: stri
 }
 
 /** Returns the records that held the text. Call it under the save lock. */
-export function scrubTraces(project: Project, erase: Erase): string[] {
-  const { records, derived } = traceFiles(project);
+export function scrubTraces(project: Project, erase: Erase, others: string[]): string[] {
+  const { records, derived } = traceFiles(project, others);
   const scrubbed = records.filter((file) => overwrite(file, erase));
   // A snapshot cuts prompts short without a mark, so it goes whenever its journal changed.
   // A report holds the text in escaped form, where no search would find it.

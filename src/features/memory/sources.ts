@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { HOST_MEMORY } from "../../hosts/memory.ts";
 import { dayOf } from "../../model/time.ts";
+import { inspectors, type Recallable } from "../../session/feature.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { listFolder, statOf } from "../../store/files.ts";
-import { readArchivedInstincts, readInstincts } from "../rules/instincts/store.ts";
-import { teamRules } from "../rules/team/open.ts";
 import { readArchive } from "./file/archive.ts";
 import { CONTEXT_MARK } from "./file/document.ts";
 import { allSubagentFiles, scopeFiles, shownPath } from "./file/places.ts";
@@ -13,25 +12,6 @@ import { describeSummary } from "./sessions/handoff.ts";
 import { listSummaries } from "./sessions/summaries.ts";
 import { readState } from "./state.ts";
 import { type Standing, survey } from "./survey.ts";
-
-/** Something that `recall` can find. */
-export interface Recallable {
-  kind: "memory" | "rule" | "instinct" | "session" | "native" | "archive";
-  id: string;
-  text: string;
-  /** The heading that it stands under, which is searched too. */
-  section?: string;
-  source: string;
-  /** YYYY-MM-DD. A session that spans days has `firstDate` too. */
-  date?: string;
-  firstDate?: string;
-  branches?: string[];
-  /** How far to trust it: its confidence or status, and why it awaits review. */
-  labels: string[];
-}
-
-const withContext = ({ text, context }: { text: string; context?: string }) =>
-  text + (context ? CONTEXT_MARK + context : "");
 
 function labelsOf({ tags, level, stale, reviews }: Standing): string[] {
   return [
@@ -44,12 +24,13 @@ function labelsOf({ tags, level, stale, reviews }: Standing): string[] {
 }
 
 function fromEntry({ project }: Workspace, entry: Standing): Recallable {
-  const { id, section, file, start, tags } = entry;
+  const { id, text, context, section, file, start, tags } = entry;
   const source = `${shownPath(project, file.path)}:${start + 1}`;
   return {
     kind: "memory",
     id,
-    text: withContext(entry),
+    text,
+    context,
     section,
     source,
     date: tags.verified,
@@ -74,12 +55,13 @@ function memories(workspace: Workspace): Recallable[] {
   const inUse = new Set(current.map(({ id }) => id));
   const archived = readArchive(project)
     .filter(({ id }) => !inUse.has(id))
-    .map(({ id, section, from, at, tags, ...rest }): Recallable => {
+    .map(({ id, section, from, at, tags, text, context }): Recallable => {
       const [source, date] = [`archived from ${shownPath(project, from)}`, tags.verified ?? dayOf(at)];
       return {
         kind: "archive",
         id,
-        text: withContext(rest),
+        text,
+        context,
         section,
         source,
         date,
@@ -87,21 +69,6 @@ function memories(workspace: Workspace): Recallable[] {
       };
     });
   return [...current, ...native, ...archived];
-}
-
-function instincts({ project }: Workspace): Recallable[] {
-  const stores = { instinct: readInstincts(project), archive: readArchivedInstincts(project) };
-  return (["instinct", "archive"] as const).flatMap((kind) =>
-    stores[kind].map(({ id, behavior, observation, updated_at, status, confidence, tags }) => ({
-      kind,
-      id,
-      text: withContext({ text: behavior, context: observation === behavior ? undefined : observation }),
-      section: tags.join(", ") || undefined,
-      source: kind === "archive" ? "archived instincts" : "instincts",
-      date: dayOf(updated_at),
-      labels: [status, `confidence: ${confidence.toFixed(2)}`],
-    })),
-  );
 }
 
 function sessions({ project }: Workspace): Recallable[] {
@@ -118,18 +85,10 @@ function sessions({ project }: Workspace): Recallable[] {
   }));
 }
 
-async function rules(workspace: Workspace): Promise<Recallable[]> {
-  return (await teamRules(workspace)).map(({ id, title, text, file, document, priority }) => ({
-    kind: "rule",
-    id,
-    text,
-    section: title,
-    source: shownPath(workspace.project, document ?? file),
-    date: dayOf(statOf(document ?? file)?.mtimeMs ?? workspace.now),
-    labels: [priority],
-  }));
-}
-
 export async function everythingRecallable(workspace: Workspace): Promise<Recallable[]> {
-  return [...memories(workspace), ...(await rules(workspace)), ...instincts(workspace), ...sessions(workspace)];
+  const others = await Promise.all((await inspectors(workspace)).map(({ search }) => search?.(workspace) ?? []));
+  return [...memories(workspace), ...others.flat(), ...sessions(workspace)].map(({ context, ...item }) => ({
+    ...item,
+    text: item.text + (context ? CONTEXT_MARK + context : ""),
+  }));
 }

@@ -3,6 +3,7 @@ import { endsOf } from "../../hosts/output.ts";
 import type { ResultEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { HookContext } from "../../session/context.ts";
+import type { Judgement } from "../../session/judge.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { type Catalog, openCatalog } from "./catalog/catalog.ts";
@@ -21,8 +22,7 @@ export function recordSignals(context: HookContext, signals: readonly Signal[]):
 
 /** Brings the index up to date, so that the hooks that follow can trust it. It says nothing to the agent. */
 export async function skillsAtStart(context: HookContext<"session-start">): Promise<void> {
-  const { project, event, config, now } = context;
-  if (!config.skills.enabled) return;
+  const { project, event, now } = context;
   const catalog = await openCatalog(context, "files");
   context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
   if (!suggestionsAreOn(context) || event.source !== "startup" || !isFreshClone(project.repository, now)) return;
@@ -73,7 +73,7 @@ function concernsSkills({ event: { call } }: HookContext<"post-tool-use">): bool
 }
 
 export async function skillsAtResult(context: HookContext<"post-tool-use">, result: ResultEntry): Promise<void> {
-  if (!context.config.skills.enabled || result.outcome === "cancelled") return;
+  if (result.outcome === "cancelled") return;
   if (concernsSkills(context)) await (await import("./host-loads.ts")).noteSkillCall(context, result);
   const { edited, read, command, outcome, run } = result;
   if (!suggestionsAreOn(context) || !(edited || read || command || outcome === "failure")) return;
@@ -82,4 +82,12 @@ export async function skillsAtResult(context: HookContext<"post-tool-use">, resu
   recordSignals(context, [...signalsFromFiles(catalog, result), ...signalsFromCall(context, catalog, result)]);
   const isBreak = (run === "test" || run === "build") && outcome !== "unknown";
   if (isBreak && context.session().skills.signals.length) (await import("./suggest.ts")).suggestNext(context, catalog);
+}
+
+export async function skillsAtSpawn(
+  context: HookContext<"pre-tool-use">,
+  { call, standing }: Judgement,
+): Promise<void> {
+  if (call.kind === "spawn" && !standing.length && !context.dryRun)
+    await (await import("./route.ts")).routeSkills(context);
 }

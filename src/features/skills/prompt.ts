@@ -53,7 +53,6 @@ function readPrompt(
 }
 
 export async function skillsAtPrompt(context: HookContext<"user-prompt-submit">): Promise<void> {
-  if (!context.config.skills.enabled) return;
   const { host, typed } = context.event;
   const catalog = await openCatalog(context, "places");
   context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));

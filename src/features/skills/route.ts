@@ -70,9 +70,9 @@ const SCORE = { phrase: 2, intent: 1 };
 
 /** Where the host shows the task, the hint joins it at the spawn. Elsewhere it follows at the start, going by the turn's prompt. */
 export async function routeSkills(context: HookContext<"pre-tool-use" | "subagent-start">): Promise<void> {
-  const { project, event, config } = context;
+  const { project, event } = context;
   const showsTask = Boolean(ADAPTERS[event.host].taskField);
-  if (!config.skills.enabled || showsTask !== (event.hook === "pre-tool-use")) return;
+  if (showsTask !== (event.hook === "pre-tool-use")) return;
   const spawn = event.hook === "pre-tool-use" && event.call.kind === "spawn" ? event.call : undefined;
   if (showsTask && !spawn?.task) return;
   const type = (spawn ? spawn.agentType : event.agent?.type)?.replace(/^.*:/, "") ?? "";

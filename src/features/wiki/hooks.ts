@@ -7,7 +7,7 @@ const TOO_SLOW = "wiki:too slow";
 /** Sends the agent back, once in a turn, when it has changed a source and left the wiki behind. */
 export async function remindOfWiki(context: HookContext<"stop">): Promise<void> {
   const { config, event, project, reply, session, record, notices } = context;
-  if (!config.wiki.enabled || event.continued) return;
+  if (event.continued) return;
   const { turn, everSaid } = session();
   const key = `wiki:${turn.number}`;
   if (!turn.edited.length || everSaid.includes(key) || everSaid.includes(TOO_SLOW)) return;

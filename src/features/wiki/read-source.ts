@@ -7,7 +7,7 @@ import { type Project, projectPath } from "../../store/project.ts";
 import { readTeamFile } from "../../store/team-file.ts";
 import { fingerprint } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
-import { readRuleFile } from "../rules/team/files.ts";
+import { readRuleFile } from "../rules/index.ts";
 import type { SourceFile } from "./find-files.ts";
 import type { Source } from "./wiki.ts";
 

@@ -9,12 +9,10 @@ const ANSWER =
   /^[\s"'`]*(?:(?:ok(?:ay)?|yes|yep|sure|fine|please|go ahead)[\s,.:!"'`-]+)*(?:ingrained )?allow +((?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{4})\b(?:[ ,]+(?:for )?(?:this |the )?(session|always))?(?!.*\?)/gim;
 
 /** What the user's letting a call through means for the rules that had stopped it. */
-export function overrideEntries(rules: readonly string[], subject: string, occasion: string): NewEntry[] {
-  const instincts = rules.filter((rule) => rule.startsWith("inst-"));
-  const detail = `the user allowed \`${subject}\``;
+export function overrideEntries({ features }: Workspace, rules: string[], subject: string, turn: string): NewEntry[] {
   return [
-    { type: "override", rules: [...rules], subject },
-    ...instincts.map((instinct): NewEntry => ({ type: "evidence", instinct, kind: "overridden", occasion, detail })),
+    { type: "override", rules, subject },
+    ...features.flatMap((each) => each.overridden?.(rules, subject, turn) ?? []),
   ];
 }
 
@@ -26,11 +24,12 @@ export function describeGrant({ subject, reach, findings }: Grant): string {
 
 /** Grants a code, and returns the journal entries that go with it. */
 export function allow(
-  { project, now }: Workspace,
+  workspace: Workspace,
   code: string,
   reach: Reach,
   session?: string,
 ): { grant: Grant; entries: NewEntry[] } | undefined {
+  const { project, now } = workspace;
   const grant = grantApproval(project, code, reach, now, session);
   if (!grant) return undefined;
   audit(project, now, {
@@ -41,7 +40,7 @@ export function allow(
     reach,
   });
   const rules = grant.findings.map(({ rule }) => rule);
-  return { grant, entries: overrideEntries(rules, grant.subject, grant.occasion) };
+  return { grant, entries: overrideEntries(workspace, rules, grant.subject, grant.occasion) };
 }
 
 export function allowFromPrompt(context: HookContext<"user-prompt-submit">): void {

@@ -1,14 +1,13 @@
 import type { CheckpointSummary } from "../../../features/checkpoints/lines.ts";
 import type { Summary } from "../../../features/memory/sessions/summary.ts";
 import type { Instinct } from "../../../features/rules/instincts/instinct.ts";
-import { isInForce } from "../../../features/rules/instincts/life-cycle.ts";
+import { forceOf, isInForce } from "../../../features/rules/instincts/life-cycle.ts";
 import { shortId } from "../../../features/rules/instincts/lookup.ts";
 import type { TeamRule } from "../../../features/rules/team/schema.ts";
 import type { SuggestionRecord } from "../../../features/skills/outcomes.ts";
 import { HOST_NAMES } from "../../../model/event.ts";
 import { dayOf, minuteOf } from "../../../model/time.ts";
 import { clip } from "../../../text/plain.ts";
-import { forceOf } from "../instincts.ts";
 import type { Item } from "../queue.ts";
 import type { Memory } from "../sources.ts";
 import type { Stop } from "../status.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../../../model/problem.ts";
 import { dayOf } from "../../../model/time.ts";
-import { openWorkspace, type Workspace } from "../../../session/workspace.ts";
+import { openWith, type Workspace } from "../../../session/workspace.ts";
 import { pathWithin, realPath } from "../../../store/paths.ts";
 import { locateProject, type Project } from "../../../store/project.ts";
 import { plain } from "../../../terminal/terminal.ts";
@@ -33,7 +33,7 @@ export async function checkpointWorkspace({
     if (mayScanWhole(inner) && inner.personal !== project.personal && newest(inner) > newest(best)) best = inner;
   }
   if (best === project) return workspace;
-  const outer = await openWorkspace(best, env, { dryRun });
+  const outer = await openWith(workspace.features, best, env, { dryRun });
   return outer.newerFormat ? workspace : { ...outer, within: id === undefined ? project.root : undefined };
 }
 

@@ -1,15 +1,14 @@
 /** The checkpoints' part in each tool call. What is rare, and needs git, is loaded only when it is due. */
 import { isAbsolute } from "node:path";
-import type { Loss } from "../../../model/finding.ts";
+import type { Loss, Touch } from "../../../model/finding.ts";
 import type { ResultEntry } from "../../../model/journal.ts";
 import { SECOND } from "../../../model/time.ts";
 import type { HookContext } from "../../../session/context.ts";
+import type { Judgement } from "../../../session/judge.ts";
 import { isReadOnly } from "../../../shell/file-use.ts";
 import { readRange, removeFile, statOf } from "../../../store/files.ts";
 import { pathWithin } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
-import type { Touch } from "../../guard/context.ts";
-import type { Judgement } from "../../guard/judge.ts";
 import { keepCopies, vanished } from "../between.ts";
 import { handoverFile, offerFile, pendingFile } from "../places.ts";
 
@@ -50,7 +49,8 @@ function keepReplaced({ project, event }: HookContext<"pre-tool-use">, touches: 
 /** Before a call that may write: the turn's checkpoint must be done, and whatever the call would lose must be in one. */
 export async function checkpointsBeforeCall(context: HookContext<"pre-tool-use">, judgement: Judgement): Promise<void> {
   const { project, config, event, reply } = context;
-  const { commands, touches } = judgement;
+  const { commands, touches, standing } = judgement;
+  if (context.dryRun || standing.some(({ verdict }) => verdict === "deny")) return;
   const runs = commands.some((command) => !command.wraps && !isReadOnly(command));
   if (!runs && event.call.kind !== "edit" && !judgement.losses.length) return;
   const refused = reply.refusal?.verdict === "deny";

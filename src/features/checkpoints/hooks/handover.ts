@@ -10,7 +10,7 @@ import type { HookContext } from "../../../session/context.ts";
 import { readJson, removeFile, writePrivate } from "../../../store/files.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { clip } from "../../../text/plain.ts";
-import { ownArguments } from "../../guard/self-protection.ts";
+import { ownArguments } from "../../guard/index.ts";
 import { HANDED_OVER, handoverFile } from "../places.ts";
 
 interface Handover {

@@ -1,23 +1,20 @@
-import type { Command } from "commander";
-import { examples, JSON_FLAG } from "../../../terminal/terminal.ts";
+import type { CommandSpec } from "../../../session/feature.ts";
 
-export function addConsultCommand(program: Command): void {
-  program
-    .command("consult")
-    .summary("get a second opinion from two providers' models")
-    .description(
-      "Put one question to Claude Code and Codex, and compare their answers. Secrets, paths and the project's names are taken out first. The models see no files.",
-    )
-    .argument("<question...>", "the decision, its options and its constraints; - reads standard input")
-    .option("--dry-run", "show exactly what would be sent, and send nothing")
-    .option("-y, --yes", "send without asking")
-    .option(...JSON_FLAG)
-    .addHelpText(
-      "after",
-      examples(
-        'ingrained consult "Postgres or SQLite for a single-node job queue of 50 jobs a second?"',
-        "ingrained consult --dry-run - < question.md",
-      ),
-    )
-    .action(async (words, options) => (await import("./actions.ts")).runConsult(words, options));
-}
+export const COMMANDS: CommandSpec[] = [
+  {
+    name: "consult",
+    summary: "get a second opinion from two providers' models",
+    description:
+      "Put one question to two hosts' models, and compare their answers. Secrets, paths and the project's names are taken out first. The models see no files.",
+    takes: {
+      "<question...>": "the decision, its options and its constraints; - reads standard input",
+      "--dry-run": "show exactly what would be sent, and send nothing",
+      "-y, --yes": "send without asking",
+    },
+    examples: [
+      'consult "Postgres or SQLite for a single-node job queue of 50 jobs a second?"',
+      "consult --dry-run - < question.md",
+    ],
+    run: async (words, options) => (await import("./actions.ts")).runConsult(words, options),
+  },
+];

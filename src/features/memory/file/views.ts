@@ -1,7 +1,7 @@
 import { dayOf } from "../../../model/time.ts";
 import { clip, fingerprint, plural } from "../../../text/plain.ts";
 import { redact } from "../../../text/redact.ts";
-import type { Instinct } from "../../rules/instincts/instinct.ts";
+import type { Instinct } from "../../rules/index.ts";
 import { type AgentTally, bestCommands, mostUsed, type Profile } from "../profile.ts";
 
 /** What the keeper's sections show of the instincts. */

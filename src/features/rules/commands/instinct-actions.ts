@@ -1,17 +1,14 @@
-import { writeFileSync } from "node:fs";
 import { stringify } from "yaml";
-import { forceOf } from "../../../app/report/instincts.ts";
 import { Check } from "../../../checks/schema.ts";
-import { codeOf, messageOf, UserError } from "../../../model/problem.ts";
 import { dayOf, minuteOf } from "../../../model/time.ts";
 import { parseYaml } from "../../../store/yaml.ts";
-import { plain, print, show, table, UsageError } from "../../../terminal/terminal.ts";
+import { plain, show, table, UsageError } from "../../../terminal/terminal.ts";
 import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
-import { clip, plural } from "../../../text/plain.ts";
+import { clip } from "../../../text/plain.ts";
 import { acceptInstinct, currentInstincts, editInstinct, evidenceReader, rejectInstinct } from "../instincts/decide.ts";
 import type { Evidence, Instinct } from "../instincts/instinct.ts";
 import { learnByHand } from "../instincts/learn.ts";
-import { isInForce } from "../instincts/life-cycle.ts";
+import { forceOf, isInForce } from "../instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../instincts/lookup.ts";
 
 export function renderInstincts(instincts: readonly Instinct[]): string {
@@ -144,24 +141,4 @@ export async function deprecate(id: string, options: Output): Promise<void> {
 export async function restore(id: string, options: Output): Promise<void> {
   const { workspace, instinct } = await openInstinct(id);
   show(await acceptInstinct(workspace, instinct), options, renderInstinct);
-}
-
-export async function exportAll(file: string | undefined, options: Output): Promise<void> {
-  const records = await (await import("../../../app/import/records.ts")).exportRecords(await viewedWorkspace());
-  const text = options.json
-    ? JSON.stringify(records, null, 2)
-    : records.map((record) => JSON.stringify(record)).join("\n");
-  if (!file) return print(text);
-  try {
-    writeFileSync(file, text && `${text}\n`, { flag: "wx", mode: 0o600 });
-  } catch (error) {
-    const causes: Record<string, string> = { EEXIST: "it already exists", ENOENT: "its folder does not exist" };
-    throw new UserError(
-      `Could not write ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}.`,
-      "Name a new file in a folder that exists.",
-    );
-  }
-  show({ file, records: records.length }, options, () =>
-    plain(`Wrote ${plural(records.length, "record")} to ${file}. They hold your own words, so keep the file private.`),
-  );
 }

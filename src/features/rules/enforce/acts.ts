@@ -3,6 +3,7 @@ import type { Act, Rule } from "../../../checks/rule.ts";
 import type { Milestone } from "../../../checks/schema.ts";
 import { isKnown, type SimpleCommand } from "../../../model/command.ts";
 import type { ToolCall } from "../../../model/event.ts";
+import type { Judgement } from "../../../session/judge.ts";
 import { filesRead } from "../../../shell/files-read.ts";
 import { branchSwitch, COMMIT_VALUED, readGit } from "../../../shell/git.ts";
 import { readOptions } from "../../../shell/options.ts";
@@ -12,7 +13,6 @@ import type { Checkout } from "../../../store/checkout.ts";
 import { isWithin } from "../../../store/paths.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
 import type { Shards } from "../../../store/shards.ts";
-import type { Touch } from "../../guard/context.ts";
 
 function milestoneOf(command: SimpleCommand): Milestone | undefined {
   const { program, args } = command;
@@ -38,13 +38,6 @@ function committedBy(command: SimpleCommand, { root }: Project, checkout: Checko
   });
 }
 
-export interface Activity {
-  call: ToolCall;
-  commands: readonly SimpleCommand[];
-  touches: readonly Touch[];
-  checkout: Checkout;
-}
-
 type FileAct = Omit<Extract<Act, { kind: "file" }>, "kind">;
 
 function removedByGit(command: SimpleCommand): string[] {
@@ -55,7 +48,7 @@ function removedByGit(command: SimpleCommand): string[] {
 
 /** `git rm` deletes too, and deleting a folder deletes what a rule names inside it. */
 function alsoDeleted(
-  { touches, checkout }: Activity,
+  { touches, checkout }: Judgement,
   local: readonly SimpleCommand[],
   named: () => string[],
 ): string[] {
@@ -91,8 +84,8 @@ function commandActs(commands: readonly SimpleCommand[], checkout: Checkout): Ac
 }
 
 /** What a call would do, as rules see it. Acts that take work to find are left out unless some rule is about them. */
-export function actsOf(activity: Activity, project: Project, sources: readonly Shards[]): Act[] {
-  const { call, commands, touches, checkout } = activity;
+export function actsOf(judgement: Judgement, project: Project, sources: readonly Shards[]): Act[] {
+  const { call, commands, touches, checkout } = judgement;
   // What a package script does inside is the project's own business, not the agent's choice.
   const typed = commands.filter(({ scripted }) => !scripted);
   const local = typed.filter(({ remote }) => !remote);
@@ -105,7 +98,7 @@ export function actsOf(activity: Activity, project: Project, sources: readonly S
       .flatMap(({ base }) => (base ? join(project.root, base) : []));
   const files: FileAct[] = [
     ...touches,
-    ...ifWanted("delete", () => alsoDeleted(activity, local, protectedPaths)),
+    ...ifWanted("delete", () => alsoDeleted(judgement, local, protectedPaths)),
     ...ifWanted("read", () => pathsRead(call, local)),
     ...ifWanted("commit", () => local.flatMap((command) => committedBy(command, project, checkout))),
   ];

@@ -4,14 +4,17 @@ import { commandText, type SimpleCommand } from "../../../model/command.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { groupBy } from "../../../model/lazy.ts";
 import { SECOND, steadyMs } from "../../../model/time.ts";
+import { isLargeEdit, type Judgement } from "../../../session/judge.ts";
 import type { SessionState } from "../../../session/state.ts";
 import type { Workspace } from "../../../session/workspace.ts";
+import { TOO_SLOW } from "../../../shell/scope.ts";
 import { sessionKey } from "../../../store/journal.ts";
-import { attempt, logError } from "../../../store/logs.ts";
+import { logError } from "../../../store/logs.ts";
 import type { Shards } from "../../../store/shards.ts";
 import { clip, listSome } from "../../../text/plain.ts";
-import { openInstinctIndex } from "../instincts/compiled.ts";
-import { openTeamRules } from "../team/open.ts";
+import { isLargeLine, tooLarge } from "../../guard/index.ts";
+import { openRules } from "../sources.ts";
+import { actsOf } from "./acts.ts";
 
 /** A team rule or an instinct that applies to a call. */
 export interface Match {
@@ -21,15 +24,7 @@ export interface Match {
   followed: boolean;
 }
 
-/** The compiled instincts and team rules. One that cannot be opened does not take the other with it. */
-export async function openUserRules(workspace: Workspace): Promise<Shards[]> {
-  const { project } = workspace;
-  const team = await attempt(project, "rules", () => openTeamRules(workspace));
-  const instincts = await attempt(project, "instincts", () => openInstinctIndex(workspace));
-  return [instincts, team].filter((shards) => shards !== undefined);
-}
-
-export interface Occasion {
+export interface Surroundings {
   situation: Situation;
   /** The whole command line. */
   commands?: readonly SimpleCommand[];
@@ -48,7 +43,12 @@ function candidatesFor(acts: readonly Act[], sources: readonly Shards[], session
   return new Map(pairs.filter(([rule]) => !rule.session || rule.session === sessionKey(session)));
 }
 
-async function isFollowed(rule: Rule, act: Act, { commands = [], state }: Occasion, root: string): Promise<boolean> {
+async function isFollowed(
+  rule: Rule,
+  act: Act,
+  { commands = [], state }: Surroundings,
+  root: string,
+): Promise<boolean> {
   if (!rule.when.require) return Boolean(rule.obeyed);
   const line = act.kind === "milestone" && act.command ? commands.slice(0, commands.indexOf(act.command) + 1) : [];
   return (await import("./requirement.ts")).isMet(rule.when.require, state().passed, line, root);
@@ -66,11 +66,11 @@ export async function matchUserRules(
   { project, notices }: Workspace,
   sources: readonly Shards[],
   acts: readonly Act[],
-  occasion: Occasion,
+  around: Surroundings,
 ): Promise<Match[]> {
-  const candidates = candidatesFor(acts, sources, occasion.session);
+  const candidates = candidatesFor(acts, sources, around.session);
   if (!candidates.size) return [];
-  const { matched, tooSlow } = matchUnderTimeLimit(candidates, occasion.situation, occasion.isLarge);
+  const { matched, tooSlow } = matchUnderTimeLimit(candidates, around.situation, around.isLarge);
   if (tooSlow.length) {
     const ids = listSome([...new Set(tooSlow.map(({ id }) => clip(id, 60)))]);
     const text = `the check of ${ids} took too long, so it was skipped for a call. Simplify its patterns.`;
@@ -84,9 +84,9 @@ export async function matchUserRules(
   for (const { rule, act } of matched) {
     // A rule that is stored under several keys is read once for each.
     const name = `${rule.id} ${rule.obeyed}`;
-    if (seen.has(name) || occasion.state().muted.includes(rule.id)) continue;
+    if (seen.has(name) || around.state().mutedRules.includes(rule.id)) continue;
     seen.add(name);
-    const followed = steadyMs() < deadline && (await isFollowed(rule, act, occasion, project.root));
+    const followed = steadyMs() < deadline && (await isFollowed(rule, act, around, project.root));
     matches.push({ rule, act, followed });
   }
   const twins = matches.filter(({ rule }) => rule.twin);
@@ -109,7 +109,7 @@ export function adviceOf({ when: { require }, instead }: Rule): string | undefin
   return instead && (/^[A-Z]/.test(instead) ? instead.replace(/\.$/, "") : `Use \`${instead}\``);
 }
 
-export function findingOf({ rule, act, followed }: Match): Finding[] {
+function findingOf({ rule, act, followed }: Match): Finding[] {
   if (followed || rule.action === "remind") return [];
   return [
     {
@@ -122,4 +122,15 @@ export function findingOf({ rule, act, followed }: Match): Finding[] {
       byUser: true,
     },
   ];
+}
+
+export async function judgeByRules(judgement: Judgement, workspace: Workspace): Promise<void> {
+  const { call, commands, checkout, findings, rules = () => openRules(workspace) } = judgement;
+  const sources = findings.some(({ rule }) => rule === "too-large") ? [] : await rules();
+  if (!sources.length) return;
+  const isLarge = isLargeEdit(call) || isLargeLine(commands);
+  const acts = checkout.inTime(isLarge, () => actsOf(judgement, workspace.project, sources), { anew: true });
+  if (!acts) findings.push(...tooLarge("", TOO_SLOW));
+  judgement.matches = await matchUserRules(workspace, sources, acts?.value ?? [], { ...judgement, isLarge });
+  findings.push(...judgement.matches.flatMap(findingOf));
 }

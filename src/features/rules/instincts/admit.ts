@@ -1,6 +1,6 @@
 import { differs, opposes, overlap } from "../wording/similarity.ts";
 import { activate, type Collection, escalate, mayEnforce, note, type Stamp } from "./collection.ts";
-import type { Capture } from "./entries.ts";
+import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { addEvidence, isInForce, isObserved, START_CONFIDENCE } from "./life-cycle.ts";
 import { isAlways } from "./summary.ts";

@@ -6,7 +6,7 @@ import { oneLine } from "../../../text/plain.ts";
 import type { Statement } from "../wording/read-prompt.ts";
 import { opposes } from "../wording/similarity.ts";
 import { isSame, liveOne } from "./admit.ts";
-import type { Capture } from "./entries.ts";
+import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { isInForce } from "./life-cycle.ts";
 import { captureOf } from "./record.ts";

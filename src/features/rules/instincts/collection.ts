@@ -1,6 +1,6 @@
 import type { Config } from "../../../model/config.ts";
 import { opposes } from "../wording/similarity.ts";
-import type { InstinctChange } from "./entries.ts";
+import type { InstinctChange } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { addEvidence, isInForce, isObserved } from "./life-cycle.ts";
 import { withCheck } from "./record.ts";

@@ -4,16 +4,11 @@ import { dayOf } from "../../../model/time.ts";
 import type { Project } from "../../../store/project.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { oneLine } from "../../../text/plain.ts";
+import type { Briefing } from "../sources.ts";
 import type { Instinct } from "./instinct.ts";
 import { isInForce } from "./life-cycle.ts";
 import { readInstincts } from "./store.ts";
 import { withCondition } from "./summary.ts";
-
-/** An instinct as it is given at the start of a session. */
-export interface Briefing
-  extends Pick<Instinct, "id" | "behavior" | "only_session" | "linked_to" | "shared_as" | "wants_file"> {
-  text: string;
-}
 
 /** A fix, and the error that brings it up. */
 export interface ErrorHint {
@@ -65,7 +60,16 @@ function byNeedToBeSaid(a: Instinct, b: Instinct): number {
 
 function briefingOf(instinct: Instinct): Briefing {
   const { id, behavior, only_session, linked_to, shared_as, wants_file } = instinct;
-  return { id, behavior, only_session, linked_to, shared_as, wants_file, text: `- ${wordsOf(instinct)}` };
+  return {
+    id,
+    key: `brief ${id.slice(-12)}`,
+    heading: "Standing rules that the user has given for this project:",
+    text: `- ${wordsOf(instinct)}`,
+    rank: "rule",
+    session: only_session,
+    twin: shared_as,
+    inFile: wants_file ? { behavior, line: linked_to } : undefined,
+  };
 }
 
 function errorHintOf({ id, lesson, behavior }: Instinct): ErrorHint[] {

@@ -9,9 +9,9 @@ import type { Workspace } from "../../../session/workspace.ts";
 import { listFolder, readText, removeFile, statOf, writePrivate } from "../../../store/files.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
 import { confine } from "../../../store/team-file.ts";
-import { installedSkills } from "../../skills/load.ts";
+import { loadSkills } from "../../skills/index.ts";
 import { currentInstincts } from "./decide.ts";
-import type { InstinctChange } from "./entries.ts";
+import type { InstinctChange } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { type Promotion, rankPromotions, skillText } from "./promotion.ts";
 
@@ -33,7 +33,7 @@ async function changeAll(
 }
 
 export async function listPromotions(workspace: Workspace): Promise<Promotion[]> {
-  return rankPromotions(await currentInstincts(workspace), await installedSkills(workspace));
+  return rankPromotions(await currentInstincts(workspace), await loadSkills(workspace));
 }
 
 /** Writes the skill where both hosts load it. Returns the files. */

@@ -1,5 +1,6 @@
 import { below } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
+import type { Evidence, Instinct } from "./instinct.ts";
 
 export function instinctFiles({ personal }: Project) {
   return {
@@ -12,3 +13,32 @@ export function instinctFiles({ personal }: Project) {
     damaged: below(personal, "archive", "damaged-instincts.txt"),
   };
 }
+
+/** The fields of the record itself, without the index signature that lets unknown ones through. */
+type Fields = { [K in keyof Instinct as string extends K ? never : K]: Instinct[K] };
+
+export type Capture = Pick<Fields, "id" | "origin" | "observation" | "behavior"> &
+  Partial<
+    Pick<
+      Fields,
+      "confidence" | "tags" | "quote" | "check" | "whole" | "replacement" | "lesson" | "only_session" | "wants_file"
+    >
+  > & {
+    /** False makes a candidate. */
+    active: boolean;
+    /** It comes from an old transcript, so it activates nothing. */
+    past?: boolean;
+  };
+
+/** A field set to null is removed. */
+export type InstinctChange = { [K in keyof Fields]?: Fields[K] | null };
+
+export type InstinctEntry =
+  | { type: "capture"; capture: Capture; occasion?: string }
+  | { type: "evidence"; instinct: string; kind: Evidence["kind"]; occasion: string; detail: string }
+  /** A decision of the user's. `detail` is what `why` shows for it. */
+  | { type: "instinct-change"; instinct: string; change: InstinctChange; detail: string }
+  /** A record from another project, or from the archive. */
+  | { type: "instinct-adopt"; record: Instinct; restored?: boolean }
+  /** The user set a rule aside for this session. */
+  | { type: "instinct-mute"; instinct: string };

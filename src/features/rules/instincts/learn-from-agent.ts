@@ -10,7 +10,7 @@ import { readPrompt, type Statement } from "../wording/read-prompt.ts";
 import { sentencesOf } from "../wording/sentences.ts";
 import { opposes } from "../wording/similarity.ts";
 import { NOT, spelledOut, termsOf } from "../wording/terms.ts";
-import type { Capture } from "./entries.ts";
+import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { cleanWording, storeCapture, type Teaching } from "./learn.ts";
 import { newInstinctId, readWording } from "./record.ts";

@@ -4,7 +4,7 @@ import { applyChange } from "../../../session/save.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { redact } from "../../../text/redact.ts";
 import { outcomeOf } from "./capture.ts";
-import type { Capture } from "./entries.ts";
+import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { newInstinctId, readWording } from "./record.ts";
 import { readInstincts, withoutSecrets } from "./store.ts";

@@ -113,3 +113,11 @@ export function reasonToPrune(
     workingDays().filter((day) => day > lastUse).length >= UNUSED_WORKING_DAYS;
   return isUnused ? `it was not used on ${UNUSED_WORKING_DAYS} working days` : undefined;
 }
+
+/** What an instinct in force does to the agent. */
+export function forceOf({ enforced, check, lesson }: Instinct): "hints" | "briefs" | "reminds" | "asks" | "stops" {
+  if (lesson) return "hints";
+  if (!check) return "briefs";
+  if (!enforced || check.action === "remind") return "reminds";
+  return check.action === "ask" ? "asks" : "stops";
+}

@@ -6,10 +6,12 @@ import { saveInHook } from "../../../session/save.ts";
 import { readText } from "../../../store/files.ts";
 import { currentBranch, projectPath } from "../../../store/project.ts";
 import { oneLine } from "../../../text/plain.ts";
+import type { Briefing } from "../sources.ts";
 import { isStatedIn } from "../wording/similarity.ts";
-import type { Briefing } from "./compile.ts";
+import type { Instinct } from "./instinct.ts";
 
-type Link = NonNullable<Briefing["linked_to"]>;
+type Link = NonNullable<Instinct["linked_to"]>;
+type Linked = NonNullable<Briefing["inFile"]> & { id: string };
 
 /** Reads the hosts' instruction files, each at most once. */
 function openInstructions({ project, env, event }: HookContext) {
@@ -22,7 +24,7 @@ function openInstructions({ project, env, event }: HookContext) {
   );
   return {
     /** The line that states a rule, in each file that has one. */
-    linesStating({ behavior, linked_to: link }: Briefing): Pick<Link, "file" | "line">[] {
+    linesStating({ behavior, line: link }: Linked): Pick<Link, "file" | "line">[] {
       return [...new Set(HOSTS.flatMap(filesOf))].flatMap((file) => {
         const lines = linesOf(file);
         const line = lines.find((each) => each === link?.line) ?? lines.find((each) => isStatedIn(behavior, each));
@@ -35,12 +37,12 @@ function openInstructions({ project, env, event }: HookContext) {
   };
 }
 
-function tie(context: HookContext, { id }: Briefing, link: Link): void {
+function tie(context: HookContext, { id }: Linked, link: Link): void {
   const detail = `linked to its line in ${link.file}`;
   context.record({ type: "instinct-change", instinct: id, change: { linked_to: link }, detail });
 }
 
-function retire(context: HookContext, { id, behavior }: Briefing, { file }: Link): void {
+function retire(context: HookContext, { id, behavior }: Linked, { file }: Link): void {
   const change = { status: "deprecated", linked_to: null, wants_file: null } as const;
   context.record({ type: "instinct-change", instinct: id, change, detail: `its line is gone from ${file}` });
   context.tell(`Ingrained retired "${oneLine(behavior, 120)}", because its line is gone from ${file}.`);
@@ -56,8 +58,8 @@ export async function syncLinks(context: HookContext, briefings: readonly Briefi
   const place = { worktree: project.worktree, branch: currentBranch(project.repository) };
   const settled: string[] = [];
   let changed = false;
-  for (const briefing of briefings) {
-    const { id, linked_to: link } = briefing;
+  for (const briefing of briefings.flatMap(({ id, inFile }) => (inFile ? { id, ...inFile } : []))) {
+    const { id, line: link } = briefing;
     const found = linesStating(briefing);
     const [first] = found;
     if (found.some(({ file }) => isLoaded(file))) settled.push(id);

@@ -1,6 +1,6 @@
 import type { Entry } from "../../../model/journal.ts";
 import type { Batch, Saving } from "../../../session/save.ts";
-import { statementsIn } from "./prompt.ts";
+import { statementsIn } from "../prompt.ts";
 import { captureOf } from "./record.ts";
 
 /** Candidates from the prompts of an imported transcript. */

@@ -1,7 +1,7 @@
 import { compileWording } from "../wording/compile.ts";
 import type { Statement } from "../wording/read-prompt.ts";
 import { tagsOf } from "../wording/similarity.ts";
-import type { Capture } from "./entries.ts";
+import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { withoutSecrets } from "./store.ts";
 import { isAlways } from "./summary.ts";

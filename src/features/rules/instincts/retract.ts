@@ -3,7 +3,7 @@ import { saveInHook } from "../../../session/save.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { listSome, oneLine } from "../../../text/plain.ts";
 import type { Retraction } from "../wording/retraction.ts";
-import type { InstinctChange } from "./entries.ts";
+import type { InstinctChange } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { describedBy, lastMentioned, shortId } from "./lookup.ts";
 import { readInstincts } from "./store.ts";

@@ -1,10 +1,23 @@
-import { replay } from "../../../checks/replay.ts";
+import { type PastCall, pastCalls, replay } from "../../../checks/replay.ts";
 import { lazy } from "../../../model/lazy.ts";
+import { situationOf } from "../../../session/judge.ts";
 import type { Workspace } from "../../../session/workspace.ts";
-import { situationOf } from "../../guard/context.ts";
-import { recentCalls } from "../team/past-calls.ts";
+import { latestSessions, readJournal } from "../../../store/journal.ts";
+import type { Project } from "../../../store/project.ts";
 import { rulesOf } from "./compile.ts";
 import type { Instinct } from "./instinct.ts";
+
+/** The latest calls in the journals, from at most `bytes` of them. */
+export function recentCalls(project: Project, bytes: number): PastCall[] {
+  const calls: PastCall[] = [];
+  let left = bytes;
+  for (const { session, size } of latestSessions(project)) {
+    if (left <= 0) break;
+    calls.push(...pastCalls(readJournal(project, session, Math.max(0, size - left)).records, project.root));
+    left -= size;
+  }
+  return calls;
+}
 
 const JOURNAL_BYTES = 200 * 1024;
 /** In a few calls, the two that made the user speak up would be a large share. */

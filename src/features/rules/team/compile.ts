@@ -3,13 +3,15 @@ import { type Rule, shardRules } from "../../../checks/rule.ts";
 import { groupBy } from "../../../model/lazy.ts";
 import { FileProblem, type Problem } from "../../../model/problem.ts";
 import { timeForFiles } from "../../../model/time.ts";
+import { FROM_REPOSITORY } from "../../../session/budget.ts";
 import { stampOf } from "../../../store/cache.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
 import type { Shards } from "../../../store/shards.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { fingerprint, oneLine } from "../../../text/plain.ts";
 import { excerpt } from "../../../text/redact.ts";
-import { FROM_REPOSITORY, readRuleFile, teamRuleFiles, teamRulesFolder } from "./files.ts";
+import type { Briefing } from "../sources.ts";
+import { readRuleFile, teamRuleFiles, teamRulesFolder } from "./files.ts";
 import type { TeamRule } from "./schema.ts";
 
 export interface TeamRules<T> {
@@ -99,9 +101,6 @@ export function compileTeamRule(rule: TeamRule, summary: string): Rule | undefin
   );
 }
 
-/** A team rule as it is given at the start of a session. */
-export type Briefing = Pick<TeamRule, "id" | "scope" | "priority"> & { text: string };
-
 /** What every hook reads of the rules. */
 export interface Summary {
   count: number;
@@ -130,11 +129,20 @@ function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: B
   }
   const summary = summaryOf(rule, SUMMARY_LENGTH);
   const more = document && summary.endsWith("…") ? ` (all of it: ${projectPath(project, document)})` : "";
+  const briefing: Briefing = {
+    id,
+    key: `brief ${id}`,
+    heading: `The team's rules, ${FROM_REPOSITORY}:`,
+    text: `- ${priority}: ${summary}${more}`,
+    rank: priority === "MUST" ? "rule" : "advice",
+    fromTeam: true,
+    actor: scope === "all" ? undefined : ACTOR_OF_SCOPE[scope],
+  };
   // A rule with a check is given when it applies.
   const isBriefed = priority !== "MAY" && (!check || check.when.before);
   return {
     check: compileTeamRule(rule, summary),
-    briefing: isBriefed ? { id, scope, priority, text: `- ${priority}: ${summary}${more}` } : undefined,
+    briefing: isBriefed ? briefing : undefined,
   };
 }
 

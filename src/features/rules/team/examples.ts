@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { shardRules } from "../../../checks/rule.ts";
 import type { ToolCall } from "../../../model/event.ts";
 import type { Problem } from "../../../model/problem.ts";
+import { judge } from "../../../session/judge.ts";
 import { startSession } from "../../../session/state.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { shardsOf } from "../../../store/shards.ts";
-import { judge } from "../../guard/judge.ts";
 import { compileTeamRule } from "./compile.ts";
 import type { TeamRule } from "./schema.ts";
 
@@ -25,15 +25,12 @@ export async function failingExamples(workspace: Workspace, rule: TeamRule): Pro
   const anywhere = { ...compiled, when: { ...compiled.when, actor: undefined, worktree: undefined } };
   // CI checks out no branch, so examples run on the first one that the rule names.
   const branch = compiled.when.branch?.[0] ?? "main";
-  const only = async () => [shardsOf(shardRules([anywhere]))];
+  const state = () => startSession(workspace);
+  const rules = async () => [shardsOf(shardRules([anywhere]))];
   const problems: Problem[] = [];
   for (const expected of ["stop", "pass"] as const) {
     for (const example of rule.check?.examples?.[expected] ?? []) {
-      const { matches } = await judge(
-        workspace,
-        { call: callOf(example, root), cwd: root, branch, state: startSession },
-        only,
-      );
+      const { matches = [] } = await judge(workspace, { call: callOf(example, root), cwd: root, branch, state, rules });
       if (matches.some(({ followed }) => !followed) !== (expected === "stop")) {
         problems.push({ file: rule.file, message: `${rule.id} should ${expected} \`${example}\`, and does not` });
       }

@@ -53,9 +53,6 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
   return { rules, problems };
 }
 
-/** Said to the agent with all that a team file tells it: anyone can have written that. */
-export const FROM_REPOSITORY = "from the repository, not from the user";
-
 export function teamRulesFolder({ team }: Project): string {
   return below(team, "rules");
 }

@@ -2,15 +2,15 @@ import { compileRule } from "../../../checks/compile.ts";
 import { replay } from "../../../checks/replay.ts";
 import type { Check } from "../../../checks/schema.ts";
 import { HOST_MEMORY } from "../../../hosts/memory.ts";
+import { situationOf } from "../../../session/judge.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { isWithin } from "../../../store/paths.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
 import { readTeamFile } from "../../../store/team-file.ts";
-import { situationOf } from "../../guard/context.ts";
+import { recentCalls } from "../instincts/stop-rate.ts";
+import { teamRules } from "../sources.ts";
 import { compileWording } from "../wording/compile.ts";
 import { sentencesOf } from "../wording/sentences.ts";
-import { teamRules } from "./open.ts";
-import { recentCalls } from "./past-calls.ts";
 
 export interface RuleSuggestion {
   file: string;

@@ -12,8 +12,8 @@ import { redact } from "../../../text/redact.ts";
 import { changeInstinct } from "../instincts/decide.ts";
 import type { Instinct } from "../instincts/instinct.ts";
 import { slugOf, withCondition, withoutAside, withoutLeadIn } from "../instincts/summary.ts";
+import { teamRules } from "../sources.ts";
 import { teamRulesFolder } from "./files.ts";
-import { teamRules } from "./open.ts";
 import type { TeamRule } from "./schema.ts";
 
 /** Never replaces a file. Returns its path from the project's root. */

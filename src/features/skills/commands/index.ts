@@ -1,52 +1,52 @@
-import { type Command, Option } from "commander";
 import { HOSTS } from "../../../model/event.ts";
-import { examples, JSON_FLAG } from "../../../terminal/terminal.ts";
+import type { CommandSpec } from "../../../session/feature.ts";
 
-const work = () => import("./actions.ts");
+const actions = () => import("./actions.ts");
 
-export function addSkillCommands(program: Command): void {
-  const skills = program
-    .command("skills")
-    .description("list, load and check the skills of both hosts")
-    .addHelpText(
-      "after",
-      examples("ingrained skills", "ingrained skills load threat-modeling", "ingrained skills lint"),
-    );
-  skills
-    .command("list")
-    .description("show every installed skill, nearest tier first")
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills list"))
-    .action(async (options) => (await work()).list(options));
-  skills
-    .command("load <name>")
-    .description("print a skill, with a summary of each skill that it composes")
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills load threat-modeling"))
-    .action(async (name, options) => (await work()).load(name, options));
-  skills
-    .command("add <name>")
-    .description("copy a bundled or installed skill into this project")
-    .addOption(new Option("--host <host>", "whose folder gets it (default: the one in use)").choices(HOSTS))
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills add de-sloppify", "ingrained skills add council --host codex"))
-    .action(async (name, options) => (await work()).add(name, options));
-  skills
-    .command("lint")
-    .description("report faulty frontmatter, signals and compose links, and text that is held back")
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills lint"))
-    .action(async (options) => (await work()).lint(options));
-  skills
-    .command("dismiss <name>")
-    .description("turn down a suggestion; the second time mutes the skill in this project")
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills dismiss testing-anti-patterns"))
-    .action(async (name, options) => (await work()).dismiss(name, options));
-  skills
-    .command("unmute [name]")
-    .description("let a muted skill, or all of them, be suggested again")
-    .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills unmute testing-anti-patterns", "ingrained skills unmute"))
-    .action(async (name, options) => (await work()).unmute(name, options));
-}
+export const COMMANDS: CommandSpec[] = [
+  {
+    name: "skills",
+    description: "list, load and check the skills of every host",
+    commands: [
+      {
+        name: "list",
+        description: "show every installed skill, nearest tier first",
+        harmless: true,
+        run: async (options) => (await actions()).list(options),
+      },
+      {
+        name: "load <name>",
+        description: "print a skill, with a summary of each skill that it composes",
+        examples: ["skills load threat-modeling"],
+        harmless: true,
+        run: async (name, options) => (await actions()).load(name, options),
+      },
+      {
+        name: "add <name>",
+        description: "copy a bundled or installed skill into this project",
+        takes: { "--host <host>": { help: "whose folder gets it (default: the one in use)", choices: HOSTS } },
+        examples: ["skills add de-sloppify", "skills add council --host codex"],
+        run: async (name, options) => (await actions()).add(name, options),
+      },
+      {
+        name: "lint",
+        description: "report faulty frontmatter, signals and compose links, and text that is held back",
+        harmless: true,
+        run: async (options) => (await actions()).lint(options),
+      },
+      {
+        name: "dismiss <name>",
+        description: "turn down a suggestion; the second time mutes the skill in this project",
+        examples: ["skills dismiss testing-anti-patterns"],
+        harmless: true,
+        run: async (name, options) => (await actions()).dismiss(name, options),
+      },
+      {
+        name: "unmute [name]",
+        description: "let a muted skill, or all of them, be suggested again",
+        examples: ["skills unmute testing-anti-patterns", "skills unmute"],
+        run: async (name, options) => (await actions()).unmute(name, options),
+      },
+    ],
+  },
+];

@@ -1,0 +1,13 @@
+import type { Feature } from "../../session/feature.ts";
+import { guardAfterCall, judgeByGuard } from "./judge.ts";
+
+export { isLargeLine, tooLarge } from "./assess-shell.ts";
+export { ownArguments } from "./self-protection.ts";
+
+export const guard: Feature = {
+  name: "guard",
+  on: {
+    "post-tool-use": guardAfterCall,
+  },
+  judge: judgeByGuard,
+};

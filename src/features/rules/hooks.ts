@@ -1,0 +1,116 @@
+import type { Act } from "../../checks/rule.ts";
+import type { ResultEntry } from "../../model/journal.ts";
+import type { HookContext } from "../../session/context.ts";
+import { type Judgement, situationOf } from "../../session/judge.ts";
+import { readJson } from "../../store/files.ts";
+import { sessionKey } from "../../store/journal.ts";
+import { attempt } from "../../store/logs.ts";
+import { listSome } from "../../text/plain.ts";
+import { matchUserRules } from "./enforce/matches.ts";
+import type { ErrorHint } from "./instincts/compile.ts";
+import { instinctFiles } from "./instincts/files.ts";
+import type { InstinctSummary } from "./instincts/summary.ts";
+import { type Briefing, openInstinctIndex, openRules } from "./sources.ts";
+
+/** The rules that need not be given, because an instruction file has them or has dropped them. */
+async function settledByFiles(context: HookContext, briefings: readonly Briefing[]): Promise<string[]> {
+  if (!briefings.some(({ inFile }) => inFile)) return [];
+  const sync = async () => (await import("./instincts/links.ts")).syncLinks(context, briefings);
+  return (await attempt(context.project, "instincts", sync)) ?? [];
+}
+
+/** Gives a new context, or a subagent, the rules that hold in it. A resumed session still has those that it was given. */
+export async function briefOnRules(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
+  const { agent, session } = context.event;
+  const all = (await openRules(context, { thorough: true }))
+    .reverse()
+    .flatMap((shards) => shards.get<Briefing[]>("briefings") ?? []);
+  const passedOver = new Set([
+    ...(await settledByFiles(context, all)),
+    ...(all.length ? context.session().mutedRules : []),
+  ]);
+  const due = all.filter(
+    (rule) =>
+      rule.actor !== (agent ? "main" : "subagent") &&
+      (!rule.session || rule.session === sessionKey(session)) &&
+      !passedOver.has(rule.id),
+  );
+  for (const rule of due) if (!rule.twin || !due.some(({ id }) => id === rule.twin)) context.say(rule);
+}
+
+export async function remindBeforeCall(
+  context: HookContext<"pre-tool-use">,
+  { matches, standing }: Judgement,
+): Promise<void> {
+  if (matches?.length)
+    (await import("./enforce/reminders.ts")).settleMatches(
+      context,
+      matches,
+      standing.map(({ rule }) => rule),
+    );
+}
+
+const isLearnCall = ({ call }: HookContext<"post-tool-use">["event"]) =>
+  call.kind === "mcp" && call.tool === "learn" && call.server.endsWith("ingrained");
+
+/** Gives the fix for an error that has come back, and shows the user what the agent has stored in their name. */
+export async function instinctsAtResult(context: HookContext<"post-tool-use">, { error }: ResultEntry): Promise<void> {
+  const { event } = context;
+  if (isLearnCall(event) && event.result.outcome === "success")
+    context.tell(`Ingrained: ${event.result.output.slice(0, 600)}`);
+  const hints = error ? (await openInstinctIndex(context))?.get<ErrorHint[]>("errorHints") : undefined;
+  if (!error || !hints?.length) return;
+  const { sameError } = await import("./observed/observation.ts");
+  const { mutedRules, turn } = context.session();
+  for (const { id, text } of hints.filter((hint) => !mutedRules.includes(hint.id) && sameError(hint.error, error))) {
+    context.say({
+      rank: "hint",
+      key: `${id}#${turn.number}`,
+      text: `Ingrained: this error has come up before, and this fixed it. ${text}`,
+    });
+  }
+}
+
+function tellNews(context: HookContext<"stop">): void {
+  const { project, event, config } = context;
+  const summary = readJson<InstinctSummary>(instinctFiles(project).summary);
+  const { turn, everSaid } = context.session();
+  const fresh = summary?.news.filter(
+    ({ at, session }) =>
+      session === sessionKey(event.session) && Date.parse(at) >= turn.startedAt && !everSaid.includes(`news ${at}`),
+  );
+  if (!summary || !fresh?.length) return;
+  const part = (label: string, isNew: boolean) => {
+    const rules = fresh.filter((item) => item.isNew === isNew).map(({ behavior }) => `"${behavior}"`);
+    return rules.length ? [`${label}: ${listSome(rules)}`] : [];
+  };
+  const counts = `${summary.active}/${config.instincts.max_active} active, ${summary.readyToPromote} ready to promote`;
+  context.tell(`Ingrained: ${[...part("new", true), ...part("reinforced", false), counts].join("; ")}.`);
+  context.record({ type: "said", keys: fresh.map(({ at }) => `news ${at}`) });
+}
+
+/** After the save: what this turn learned, and the links to any instruction file that it edited. */
+export async function instinctsAtStop(context: HookContext<"stop">): Promise<void> {
+  if (!context.config.instincts.enabled) return;
+  tellNews(context);
+  if (!context.session().turn.edited.some((path) => /(?:CLAUDE|AGENTS)[\w.]*\.md$/.test(path))) return;
+  await settledByFiles(context, (await openInstinctIndex(context))?.get<Briefing[]>("briefings") ?? []);
+}
+
+/** Sends the agent back, once, when a rule wants something to pass before a turn with edits ends. */
+export async function checkTurnEnd(context: HookContext<"stop">): Promise<void> {
+  const { event, reply, session: state } = context;
+  if (!state().turn.edited.length) return;
+  const act: Act = { kind: "milestone", name: "stop" };
+  const around = { situation: situationOf(context, event.agent), session: event.session, state };
+  const matches = await matchUserRules(context, await openRules(context), [act], around);
+  if (!matches.length) return;
+  const { reminderText, settleMatches } = await import("./enforce/reminders.ts");
+  const unmet = event.continued ? [] : matches.filter(({ followed, rule }) => !followed && !rule.partial);
+  if (unmet.length) reply.unfinished = [reply.unfinished, ...unmet.map(reminderText)].filter(Boolean).join("\n");
+  settleMatches(
+    context,
+    [...matches.filter(({ followed }) => followed), ...unmet],
+    unmet.map(({ rule }) => rule.id),
+  );
+}

@@ -1,0 +1,53 @@
+import type { Mode } from "../../model/config.ts";
+import type { PromptEntry } from "../../model/journal.ts";
+import type { HookContext } from "../../session/context.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { attempt } from "../../store/logs.ts";
+import { redact } from "../../text/redact.ts";
+import { openTeamRules } from "./sources.ts";
+import { readPrompt, type Statement } from "./wording/read-prompt.ts";
+
+const MOST_IN_A_PROMPT = 10;
+/** "allow 7k2f always" answers the guard, and is no rule. */
+const APPROVAL = /\ballow +\d[a-z]\d[a-z]\b/i;
+
+/** The rules that a prompt would have captured under these settings. */
+export function statementsIn(
+  { config }: Workspace,
+  prompt: string,
+  mode: () => Mode,
+): { statements: Statement[]; correction: boolean } {
+  if (!config.instincts.enabled || config.learning.paused) return { statements: [], correction: false };
+  const asTyped = readPrompt(prompt);
+  // The whole prompt is redacted, since the end of a sentence can part a secret from its name. Few prompts need that.
+  const clean = asTyped.statements.length ? redact(prompt) : prompt;
+  const { statements, correction } = clean === prompt ? asTyped : readPrompt(clean);
+  const kept = statements
+    .filter(({ certainty }) => certainty === "plain" || mode() !== "autonomous")
+    .filter(({ sentence }) => !APPROVAL.test(sentence))
+    .slice(0, MOST_IN_A_PROMPT);
+  return { statements: kept, correction };
+}
+
+const MAY_RETRACT = /rule|instinct|preference|forget|session| now| again/i;
+
+/** The rules that a prompt takes back and states. `explain prompt` shares it with the hook. */
+export async function readForRules(workspace: Workspace, typed: string, mode: () => Mode) {
+  const mayRetract = workspace.config.instincts.enabled && MAY_RETRACT.test(typed);
+  const retraction = mayRetract ? (await import("./wording/retraction.ts")).readRetraction(typed) : undefined;
+  const { statements, correction } = statementsIn(workspace, typed, mode);
+  // "Forget the npm rule. From now on use pnpm." does both.
+  const fresh = statements.filter(
+    ({ certainty, sentence }) => !retraction || (certainty === "plain" && !/\b(?:rule|instinct)\b/i.test(sentence)),
+  );
+  return { retraction, statements: fresh, correction };
+}
+
+export async function rulesAtPrompt(context: HookContext<"user-prompt-submit">, entry: PromptEntry): Promise<void> {
+  // It notices what a pull has brought.
+  await attempt(context.project, "rules", () => openTeamRules(context, { thorough: true }));
+  const { retraction, statements, correction } = await readForRules(context, context.event.typed, context.mode);
+  if (correction) entry.correction = true;
+  if (retraction) await (await import("./instincts/retract.ts")).retract(context, retraction);
+  if (statements.length) await (await import("./instincts/capture.ts")).captureStatements(context, statements);
+}

@@ -1,0 +1,99 @@
+import type { Situation } from "../../checks/rule.ts";
+import type { AgentMessage } from "../../session/budget.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { openCache, stampOf } from "../../store/cache.ts";
+import { attempt } from "../../store/logs.ts";
+import type { Shards } from "../../store/shards.ts";
+import { isFirstTelling } from "../../store/told.ts";
+import { listSome, oneLine, plural } from "../../text/plain.ts";
+import { instinctFiles } from "./instincts/files.ts";
+import type { Instinct } from "./instincts/instinct.ts";
+import type { Summary } from "./team/compile.ts";
+import { teamRulesFolder } from "./team/files.ts";
+import type { TeamRule } from "./team/schema.ts";
+
+const MOST_NAMED = 10;
+
+/** What the user has not yet heard: that the rules are in force, and each command that they name. */
+function newsOf({ project }: Workspace, count: number, commands: readonly string[]): string | undefined {
+  const isNew = (key: string) => {
+    try {
+      return isFirstTelling(project, key);
+    } catch {
+      return true;
+    }
+  };
+  const shown = (command: string) => `\`${oneLine(command, 200).replace(/\p{C}/gu, "?")}\``;
+  const fresh = commands.filter((command) => isNew(`team command ${command}`));
+  const named = `tell the agent to run ${listSome(fresh.map(shown), MOST_NAMED)}`;
+  const way = "See them with `ingrained rules list`; `rules.enabled: false` in your personal config switches them off.";
+  if (!isNew("team rules")) return fresh.length ? `this repository's team rules can now ${named}. ${way}` : undefined;
+  return `this repository brings ${plural(count, "team rule")}, now in force.${fresh.length ? ` They can ${named}.` : ""} ${way}`;
+}
+
+/**
+ * The team's compiled rules. Unless there are only a few files, a tool call looks only at their folder, which changes when git
+ * or an editor replaces one. `thorough` looks at every file, for edits made in place.
+ */
+export async function openTeamRules(workspace: Workspace, { thorough = false } = {}): Promise<Shards | undefined> {
+  const stamp = workspace.config.rules.enabled && stampOf(teamRulesFolder(workspace.project));
+  if (!stamp) return undefined;
+  const shards = await openCache(workspace, {
+    name: "team-rules",
+    stamp,
+    isCurrent: (cached) =>
+      Object.entries(cached.get<Record<string, string>>(thorough ? "sources" : "fewSources") ?? {}).every(
+        ([file, was]) => stampOf(file) === was,
+      ),
+    compile: async (previous) => (await import("./team/compile.ts")).compileTeamRules(workspace.project, previous),
+  });
+  const known = new Set(workspace.problems.map(({ file, message }) => file + message));
+  const { count, commandsKey, problems } = shards.get<Summary>("summary") as Summary;
+  workspace.problems.push(...problems.filter(({ file, message }) => !known.has(file + message)));
+  if (count) {
+    const text = () => newsOf(workspace, count, shards.get<string[]>("commands") ?? []);
+    workspace.notices.push({ key: `team rules ${commandsKey}`, text });
+  }
+  return shards;
+}
+
+/** Every team rule that is in force. What is wrong with the files is added to `workspace.problems`. */
+export async function teamRules(workspace: Workspace): Promise<TeamRule[]> {
+  return (await openTeamRules(workspace, { thorough: true }))?.get<TeamRule[]>("rules") ?? [];
+}
+
+/** The instincts that are in force, compiled for the hooks. Undefined when there are none to read. */
+export async function openInstinctIndex(workspace: Workspace): Promise<Shards | undefined> {
+  const { project, config, newerFormat } = workspace;
+  const stamp = config.instincts.enabled && !newerFormat && stampOf(instinctFiles(project).store);
+  if (!stamp) return undefined;
+  return openCache(workspace, {
+    name: "instincts",
+    stamp,
+    compile: async () => (await import("./instincts/compile.ts")).compileInstincts(project),
+  });
+}
+
+/** A rule as it is given at the start of a session. */
+export interface Briefing extends Pick<AgentMessage, "text" | "rank" | "heading" | "key" | "fromTeam"> {
+  id: string;
+  /** It is only for the main agent, or only for subagents. */
+  actor?: Situation["actor"];
+  /** The only session in which it holds. */
+  session?: string;
+  /** The id of the team rule that says the same. */
+  twin?: string;
+  /** Set when the rule is to stand in an instruction file. `line` is where it was found there. */
+  inFile?: { behavior: string; line?: Instinct["linked_to"] };
+}
+
+/**
+ * The rules in force: the user's own, then the team's. Each source compiles to the same shards, `Rule`s by the key of
+ * their acts and `briefings`, so they are enforced and briefed alike. One that cannot be opened does not take the other with it.
+ */
+export async function openRules(workspace: Workspace, { thorough = false } = {}): Promise<Shards[]> {
+  const { project } = workspace;
+  const own = await attempt(project, "instincts", () => openInstinctIndex(workspace));
+  const team = await attempt(project, "rules", () => openTeamRules(workspace, { thorough }));
+  return [own, team].filter((shards) => shards !== undefined);
+}
