@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { decode, encode, type SourceMapSegment } from "@jridgewell/sourcemap-codec";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { RUNTIME_ROOT } from "../../src/store/runtime.ts";
 import { noteBundled } from "./licences.ts";
@@ -21,17 +21,6 @@ const lazyBuiltIns: Plugin = {
   },
 };
 
-/** Only our own lines are worth a place in the source maps. An empty map at a file's end keeps it out. */
-const unmappedLibraries: Plugin = {
-  name: "unmapped-libraries",
-  setup(bundler) {
-    const empty = btoa(JSON.stringify({ version: 3, sources: [""], mappings: "A" }));
-    bundler.onLoad({ filter: /node_modules.*\.[cm]?js$/ }, ({ path }) => ({
-      contents: `${readFileSync(path, "utf8")}\n//# sourceMappingURL=data:application/json;base64,${empty}`,
-    }));
-  },
-};
-
 /** `entry` is a path from the repository's root. Gives the code, then any source map. */
 export async function bundle(
   entry: string,
@@ -50,13 +39,32 @@ export async function bundle(
     // Every `import()` becomes a module that is initialised on first use.
     supported: { "dynamic-import": false },
     ...options,
-    plugins: [lazyBuiltIns, unmappedLibraries, ...plugins],
+    plugins: [lazyBuiltIns, ...plugins],
     define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname", __filename: "__dirname", ...define },
     metafile: true,
     write: false,
   });
   noteBundled(Object.keys(metafile.inputs));
   return outputFiles.map(({ text }) => text).reverse();
+}
+
+/** Keeps of a source map only where each of our lines starts, and each library's file. That is a sixth of its size. */
+function byLine(map: string): string {
+  const { sources, mappings } = JSON.parse(map) as { sources: string[]; mappings: string };
+  const lines = decode(mappings).map((segments) =>
+    segments
+      .map(
+        ([column, file = 0, line = 0]): SourceMapSegment => [
+          column,
+          file,
+          sources[file]?.startsWith("src/") ? line : 0,
+          0,
+        ],
+      )
+      .filter(([, file, line], index, all) => file !== all[index - 1]?.[1] || line !== all[index - 1]?.[2]),
+  );
+  const names = sources.map((source) => source.replace(/.*(?=node_modules)/, ""));
+  return JSON.stringify({ version: 3, sources: names, mappings: encode(lines) });
 }
 
 export interface Bundle {
@@ -79,5 +87,5 @@ export async function bundleForLauncher(entry: string, file: string, plugins: Pl
     lineLimit: 300,
   });
   const ascii = code.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return { file, code: ascii, map };
+  return { file, code: ascii, map: byLine(map) };
 }

@@ -11,9 +11,9 @@ import type { Environment, Project } from "../store/project.ts";
 
 /**
  * In the order in which they judge, act in each hook and are saved. The guard works out what rules and checkpoints go
- * by, memory shows what rules and skills hold, and a checkpoint must see all that was written before it.
+ * by, memory shows what the rules hold, and a checkpoint must see all that was written before it.
  */
-export const FEATURES: readonly Feature[] = [guard, rules, skills, memory, wiki, consult, checkpoints];
+export const FEATURES: readonly Feature[] = [guard, rules, memory, skills, wiki, consult, checkpoints];
 
 export function openWorkspace(project: Project, env: Environment, options?: { dryRun?: boolean }): Promise<Workspace> {
   return openWith(FEATURES, project, env, options);

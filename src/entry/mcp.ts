@@ -1,6 +1,5 @@
-import { serve } from "../app/mcp/server.ts";
-
 export async function main(): Promise<string | undefined> {
-  await serve();
+  // The features' tools load zod on first use. A static import here would reach it before it has started.
+  await (await import("../app/mcp/server.ts")).serve();
   return "mcp";
 }
