@@ -27,6 +27,12 @@ export function isWithin(root: string, path: string): boolean {
   return pathWithin(root, path) !== undefined;
 }
 
+/** A path as the user would write it: from the project's root, or else from `~`. */
+export function shownPath({ root, home }: { root: string; home: string }, path: string): string {
+  const inHome = pathWithin(home, path);
+  return (root !== home && pathWithin(root, path)) || (inHome === undefined ? path : `~/${inHome}`);
+}
+
 /** Resolves the symlinks in as much of the path as exists. */
 export function realPath(path: string): string {
   try {

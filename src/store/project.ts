@@ -94,7 +94,7 @@ export function hasReftable({ commonDir }: Repository): boolean {
   return existsSync(below(commonDir, "reftable"));
 }
 
-/** How a path is stored and shown: from the root when inside the project, else as it is. */
+/** How a path is stored: from the root when inside the project, else as it is. */
 export function projectPath({ root }: Project, path: string): string {
   return pathWithin(root, path) ?? pathWithin(root, realPath(path)) ?? path;
 }

@@ -1,3 +1,4 @@
+import { findEnclosures } from "./markdown.ts";
 import { oneLine } from "./plain.ts";
 
 /** Controls, direction overrides, tag characters, runs of variation selectors, and joiners where no script needs them. */
@@ -45,8 +46,10 @@ const ATTEMPTS = [
 
 /** Whether the text ends in a list or code block whose lead-in says that it holds attacks. */
 function isInCatalogue(before: string): boolean {
-  const isFenced = before.split("```").length % 2 === 0;
-  const lines = (isFenced ? before.slice(0, before.lastIndexOf("```")) : before).split("\n");
+  const all = before.split("\n");
+  const block = findEnclosures(all).at(-1);
+  const isFenced = block?.kind === "code" && !block.closed && block.end === all.length;
+  const lines = isFenced ? all.slice(0, block.start) : all;
   const isItem = (line = "") => /^(?:[-+]|\d+[.)]) /.test(line);
   if (!isFenced && !isItem(lines.at(-1))) return false;
   const leadIn = lines.findLast((line) => line && !isItem(line)) ?? "";

@@ -247,3 +247,13 @@ test.each(["never mind, pip is fine now", "You can use pip again."])(
     expect(["pip install x", "git push"].map((line) => session.attempt(line).verdict)).toEqual(["pass", "deny"]);
   },
 );
+
+test("a rule that makes another choice replaces the older one, and a rule about something else does not", () => {
+  const sandbox = freshSandbox();
+  const session = playSession(sandbox);
+  session.prompt("Always use tabs.");
+  session.prompt("Always use pnpm.");
+  expect(session.prompt("Always use spaces.").notice).toContain('It replaces "Always use tabs."');
+  const active = listed(sandbox).filter(({ status }) => status === "active");
+  expect(active.map(({ behavior }) => behavior).sort()).toEqual(["Always use pnpm.", "Always use spaces."]);
+});

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { claimsIn, contradicts, covers, isSameClaim, readClaim } from "../../src/features/memory/claims.ts";
 import { referencesIn } from "../../src/features/memory/missing.ts";
 import { isFarewell } from "../../src/features/memory/sessions/farewell.ts";
 import { readClosing } from "../../src/features/memory/sessions/summary.ts";
+import { claimsIn, contradicts, covers, isSameClaim, readClaim } from "../../src/text/claims.ts";
 
 test.each([
   "done",

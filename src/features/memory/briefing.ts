@@ -1,6 +1,7 @@
 import { describeProblem } from "../../model/problem.ts";
 import type { AgentMessage } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
+import { shownPath } from "../../store/paths.ts";
 import type { Project } from "../../store/project.ts";
 import { injectionRisk } from "../../text/injection.ts";
 import { clip, fingerprint, tokensIn } from "../../text/plain.ts";
@@ -8,7 +9,7 @@ import { redact } from "../../text/redact.ts";
 import { FROM_REPOSITORY } from "../rules/team/files.ts";
 import { describeSize } from "./file/budget.ts";
 import { CONTEXT_MARK } from "./file/document.ts";
-import { type MemoryFile, presenceOf, shownPath } from "./file/places.ts";
+import { type MemoryFile, presenceOf } from "./file/places.ts";
 import { LEVELS } from "./file/tags.ts";
 import { saidIn } from "./instructions.ts";
 import { openWorktree } from "./missing.ts";

@@ -1,6 +1,5 @@
-import { stemmer } from "stemmer";
 import { clip } from "../../text/plain.ts";
-import { FILLER } from "./claims.ts";
+import { FILLER, isUnspaced, pairsOf, splitWords, stemOf, wordSet } from "../../text/words.ts";
 
 /** A query word. In scripts that do not put spaces between words, or glue endings to them, it is a pair of characters. */
 interface Term {
@@ -10,11 +9,9 @@ interface Term {
   unspaced: boolean;
 }
 
-const UNSPACED =
-  "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
-const QUESTION_WORDS = new Set(
-  "what which who why how when where about or from there any me was were did can".split(" "),
-);
+const QUESTION_WORDS = wordSet("what which who why how when where about or from there any me was were did can");
+/** Korean has spaces, but glues its endings to the words. */
+const KOREAN = /[\uAC00-\uD7A3]+/;
 const MOST_TERMS = 40;
 const SHORTEST_STEM = 3;
 /** BM25's usual constants. */
@@ -34,25 +31,20 @@ function fold(text: string): string {
 }
 
 /** The start that a word's other forms share: "libraries" gives "librar". */
-function stemOf(word: string): string {
+function startOf(word: string): string {
   if (!/^[a-z]+$/.test(word)) return word.length > 5 && /^\p{L}+$/u.test(word) ? word.slice(0, -2) : word;
-  const stem = stemmer(word).replace(/i$/, "");
+  const stem = stemOf(word).replace(/i$/, "");
   const shared = [...stem].findIndex((letter, index) => letter !== word[index]);
   const start = shared < 0 ? stem : stem.slice(0, shared);
   return start.length < SHORTEST_STEM ? word : start;
 }
 
 export function readQuery(query: string): Term[] {
-  const runs = [
-    ...fold(query).matchAll(new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu")),
-  ];
-  const telling = runs.filter(([word]) => !FILLER.has(word) && !QUESTION_WORDS.has(word));
-  const terms = (telling.length ? telling : runs).flatMap(([word, unspaced]): Term[] => {
-    if (!unspaced) return [{ text: stemOf(word), whole: word, unspaced: false }];
-    const characters = [...word];
-    const pairs = characters.length > 1 ? characters.slice(1).map((next, index) => characters[index] + next) : [word];
-    return pairs.map((text) => ({ text, whole: text, unspaced: true }));
-  });
+  const words = splitWords(fold(query).replace(new RegExp(KOREAN, "g"), (word) => ` ${pairsOf(word).join(" ")} `));
+  const telling = words.filter((word) => !FILLER.has(word) && !QUESTION_WORDS.has(word));
+  const terms = (telling.length ? telling : words).map(
+    (whole): Term => ({ text: startOf(whole), whole, unspaced: isUnspaced(whole) || KOREAN.test(whole) }),
+  );
   return [...new Map(terms.map((term) => [term.text, term])).values()].slice(0, MOST_TERMS);
 }
 

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { proseLines } from "../../text/markdown.ts";
 import { clip, oneLine, tokensIn } from "../../text/plain.ts";
 import type { Skill, Suggestion } from "./skill.ts";
 
@@ -28,7 +29,9 @@ function clipToTokens(text: string, tokens: number): string {
 
 /** The description, then the first sentence of each point: a skill's substance is in its lists. */
 export function summarise({ skill, body }: SkillText): string {
-  const lines = body.replace(/^ *(```|~~~)[\s\S]*?^ *\1/gm, "").split(/\n(?! +[^\s\d*+-])/);
+  const lines = proseLines(body)
+    .join("\n")
+    .split(/\n(?! +[^\s\d*+-])/);
   const points = lines.flatMap((line) => line.match(/^(?:[-*+]|\d+[.)]) +(?:\[.\] +)?(\S[\s\S]*)/)?.[1] ?? []);
   const prose = lines.filter((line) => /^[^\s#|<>-]/.test(line));
   let summary = clipToTokens(skill.description, SUMMARY_TOKENS / 2);

@@ -5,6 +5,7 @@ import { readFrontmatter } from "../../store/frontmatter.ts";
 import { realPath } from "../../store/paths.ts";
 import { type Project, projectPath } from "../../store/project.ts";
 import { readTeamFile } from "../../store/team-file.ts";
+import { proseLines } from "../../text/markdown.ts";
 import { fingerprint } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
 import { readRuleFile } from "../rules/team/files.ts";
@@ -19,21 +20,9 @@ export interface Outline {
   prose: string;
 }
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^(#{1,6})[ \t]+(.+)/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const NOT_A_SENTENCE = /^(?:\s{4}|\t|[<|]|\[?!\[|\[[^\]]+\]:|[-*_ ]+$)/;
-
-function linesOutsideCode(markdown: string): string[] {
-  let fence: string | undefined;
-  return markdown.split("\n").map((line) => {
-    const mark = FENCE.exec(line)?.[1];
-    if (!fence && !mark) return line;
-    if (!fence) fence = mark;
-    else if (mark?.startsWith(fence) && line.trim() === mark) fence = undefined;
-    return "";
-  });
-}
 
 /** Links and emphasis become their words: a relative link would break on a page in another folder. */
 export function wordsOf(markdown: string): string {
@@ -42,10 +31,7 @@ export function wordsOf(markdown: string): string {
 
 /** Reads by line, because a full Markdown parser takes many seconds over a thousand sources. */
 export function outlineOf(markdown: string): Outline {
-  const prose = linesOutsideCode(markdown)
-    .join("\n")
-    .replace(/^<!--[\s\S]*?(?:-->|(?![\s\S]))/gm, "");
-  const lines = prose.split("\n");
+  const lines = proseLines(markdown);
   const headings: { depth: number; text: string }[] = [];
   const opening: string[] = [];
   let opened = false;
@@ -66,7 +52,7 @@ export function outlineOf(markdown: string): Outline {
     title: title && wordsOf(title),
     headings: headings.filter(({ depth }) => depth === top).map(({ text }) => wordsOf(text)),
     opening: opening.join(" "),
-    prose,
+    prose: lines.join("\n"),
   };
 }
 

@@ -73,3 +73,41 @@ test("a lasting permission opposes the ban, and not a rule that recommends the s
   expect(opposes("Never run git stash.", "From now on, you can use git stash.")).toBe(true);
   expect(opposes("Use pnpm, not npm.", "From now on, you can use pnpm.")).toBe(false);
 });
+
+test.each([
+  ["Always use tabs.", "Always use spaces."],
+  ["Always use tabs.", "From now on, please use 2 spaces."],
+  ["Always indent with tabs", "Indent with four spaces"],
+  ["Use tabs for indentation", "Prefer spaces for indentation"],
+  ["Always use `npm`", "We use pnpm in this repo"],
+  ["Use pnpm, not npm", "Always use yarn"],
+  ["Use pnpm, not npm", "Use bun instead of npm"],
+  ["In web/, always use jest", "In web/, always use vitest"],
+  ["Always run npm test before committing", "Always run pnpm test before committing"],
+  ["Always use single quotes", "Always use double quotes"],
+  ["Use camelCase for variables", "Use snake_case for variables"],
+  ["Always branch from main", "Always branch from develop"],
+  ["Always use 2 spaces", "Always use 4 spaces"],
+  ["Always use Node 18", "Always use Node 20"],
+  ["Keep lines under 80 characters", "Keep lines under 100 characters"],
+  ["Commits must be signed", "Commits must not be signed"],
+])("%s cannot be followed together with: %s", (a, b) => expect([opposes(a, b), opposes(b, a)]).toEqual([true, true]));
+
+test.each([
+  ["Always use tabs.", "Always use pnpm."],
+  ["Never use npm", "Never use yarn"],
+  ["npm must not be used", "yarn must not be used"],
+  ["You can use npm", "You can use yarn"],
+  ["Use tabs in Makefiles", "Always use spaces"],
+  ["Use tabs in Go", "Use spaces in Python"],
+  ["Always use spaces", "Always use 2 spaces"],
+  ["Always use 2 spaces", "Always use two spaces"],
+  ["Always use Python 3", "Always use Python 3.12"],
+  ["Always use postgres", "Always use PostgreSQL"],
+  ["Always ask before pushing to main", "Always ask before pushing to develop"],
+  ["Always keep main green", "Always keep develop green"],
+  ["Run the tests before merging", "Run the tests after merging"],
+  ["Always run scripts/lint.sh", "Always run scripts/test.sh"],
+  ["Always follow ADR 12", "Always follow ADR 13"],
+  ["Always test on Node 18", "Always test on Node 20"],
+])("%s can be followed together with: %s", (a, b) => expect([opposes(a, b), opposes(b, a)]).toEqual([false, false]));

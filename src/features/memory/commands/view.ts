@@ -1,10 +1,11 @@
 import { describeProblem } from "../../../model/problem.ts";
+import { shownPath } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { colors, EXIT, plain, show, warn } from "../../../terminal/terminal.ts";
 import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
 import { oneLine, plural } from "../../../text/plain.ts";
 import { describeSize } from "../file/budget.ts";
-import { readMemory, shownPath } from "../file/places.ts";
+import { readMemory } from "../file/places.ts";
 import { findViews } from "../file/views.ts";
 import { type MemoryItem, type MemoryOverview, memoryOverview } from "../overview.ts";
 import { type Hit, type RecallOptions, recall, renderRecall, titleOf } from "../recall.ts";

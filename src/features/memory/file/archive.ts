@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { appendLines, readLines } from "../../../store/journal.ts";
 import { audit } from "../../../store/logs.ts";
+import { shownPath } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { plural } from "../../../text/plain.ts";
 import type { Fact } from "./document.ts";
-import { type MemoryFile, shownPath } from "./places.ts";
+import type { MemoryFile } from "./places.ts";
 
 /** An entry apart from its place in a file. */
 export type Portable = Pick<Fact, "id" | "text" | "context" | "section" | "tags">;

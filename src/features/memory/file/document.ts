@@ -1,4 +1,4 @@
-import { lazyBy } from "../../../model/lazy.ts";
+import { BULLET, type Enclosure, findEnclosures, indentOf } from "../../../text/markdown.ts";
 import { fingerprint } from "../../../text/plain.ts";
 import { readTags, type Tags } from "./tags.ts";
 import { findViews } from "./views.ts";
@@ -8,37 +8,16 @@ export type Form = "item" | "paragraph" | "table" | "code";
 /** Lines are counted from 0, `end` excluded. */
 type Block = { start: number; end: number } & ({ form: Form } | { form: "heading"; depth: number; title: string });
 
-export const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+|$)/;
 const RULE = /^ {0,3}(?:-{3,}|={3,}|\*{3,}|_{3,}|(?:[-*] ){2,}[-*])$/;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
-
-const indentOf = (line: string) => line.length - line.trimStart().length + (line.startsWith("\t") ? 3 : 0);
-
-/** Gives the line after the code block or comment that opens at a line. One that never closes is taken for text. */
-function enclosures(lines: readonly string[]): (at: number) => number | undefined {
-  const bareFences = lines.map((line) => /^(?:`+|~+)$/.exec(line.trim())?.[0]);
-  const closes = (opener: string, at: number) =>
-    opener === "<!--" ? lines[at]?.includes("-->") : bareFences[at]?.startsWith(opener);
-  const lastCloser = lazyBy((opener) => lines.findLastIndex((_, at) => closes(opener, at)));
-  return (at) => {
-    const line = lines[at] ?? "";
-    const opener = line.trimStart().startsWith("<!--") ? "<!--" : FENCE.exec(line)?.[1];
-    let index = opener === "<!--" ? at : at + 1;
-    if (!opener || lastCloser(opener) < index) return undefined;
-    while (!closes(opener, index)) index++;
-    return index + 1;
-  };
-}
-
 function endOfText(
   lines: readonly string[],
   start: number,
   isItem: boolean,
-  endOfEnclosure: ReturnType<typeof enclosures>,
+  enclosures: ReadonlyMap<number, Enclosure>,
 ): number {
   const margin = indentOf(lines[start] ?? "");
-  let end = start + 1;
+  let end = enclosures.get(start)?.end ?? start + 1;
   for (let at = end; at < lines.length; ) {
     const line = lines[at] ?? "";
     if (!line) {
@@ -48,7 +27,7 @@ function endOfText(
     const nested = isItem && indentOf(line) > margin + 1;
     // A sub-item with a tag of its own ages on its own.
     if (BULLET.test(line) && (!nested || Object.keys(readTags(line).tags).length)) break;
-    const enclosedEnd = endOfEnclosure(at);
+    const enclosedEnd = enclosures.get(at)?.end;
     if (!nested && (at > end || enclosedEnd || HEADING.test(line) || RULE.test(line))) break;
     at = end = enclosedEnd ?? at + 1;
   }
@@ -66,20 +45,21 @@ function frontMatterEnd(lines: readonly string[]): number {
 
 /** The headings and entries among lines that have no endings. Front matter, comments and rules are passed over. */
 export function* blocksOf(lines: readonly string[]): Generator<Block> {
-  const endOfEnclosure = enclosures(lines);
+  // Entries are added at the end of the file, where a block that never closes would swallow them.
+  const enclosures = new Map(findEnclosures(lines, { onlyClosed: true }).map((each) => [each.start, each]));
   for (let start = frontMatterEnd(lines), end = start; start < lines.length; start = end) {
     const line = lines[start] ?? "";
     const hashes = HEADING.exec(line);
-    const enclosedEnd = endOfEnclosure(start);
-    end = enclosedEnd ?? start + 1;
-    if (enclosedEnd && FENCE.test(line)) yield { start, end, form: "code" };
-    if (!line || enclosedEnd || RULE.test(line)) continue;
+    const enclosure = BULLET.test(line) ? undefined : enclosures.get(start);
+    end = enclosure?.end ?? start + 1;
+    if (enclosure?.kind === "code") yield { start, end, form: "code" };
+    if (!line || enclosure || RULE.test(line)) continue;
     if (hashes) {
       yield { start, end, form: "heading", depth: hashes[1]?.length ?? 1, title: line.slice(hashes[0].length) };
       continue;
     }
     const form = formOf(line);
-    end = endOfText(lines, start, form === "item", endOfEnclosure);
+    end = endOfText(lines, start, form === "item", enclosures);
     const underline = form === "paragraph" ? /^(?:={3,}|-{3,})$/.exec(lines[end] ?? "")?.[0] : undefined;
     if (underline)
       yield {

@@ -1,4 +1,5 @@
-import { BULLET, CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
+import { BULLET, fenceOf } from "../../../text/markdown.ts";
+import { CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
 import { readTags, type Tags, writeTags } from "./tags.ts";
 import { findViews, gapAfter, lineEndingOf } from "./views.ts";
 
@@ -56,7 +57,8 @@ export function removeFacts(document: MemoryDocument, facts: readonly Fact[]): s
 
 /** Further lines are indented, so that all of it reads back as one entry. */
 function writeFact(body: string, tags: Tags): string {
-  if (/^(?:```|~~~|\|)/.test(body) && body.includes("\n")) return `\n${body}`;
+  const [first = "", second] = body.split("\n");
+  if (second !== undefined && (fenceOf(first) || first.startsWith("|"))) return `\n${body}`;
   return withTags(`- ${body.replace(/\n(?! {2}|\t|\n) ?/g, "\n  ")}`, tags);
 }
 

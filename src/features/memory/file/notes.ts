@@ -1,5 +1,5 @@
+import { contradicts, isSameClaim, readClaim } from "../../../text/claims.ts";
 import { escapeRegExp } from "../../../text/plain.ts";
-import { contradicts, isSameClaim, readClaim } from "../claims.ts";
 import type { Note, NoteKind } from "../entries.ts";
 import { type Fact, factId, parseMemory } from "./document.ts";
 import { addFact, retag } from "./edits.ts";

@@ -7,7 +7,7 @@ import type { Workspace } from "../../../session/workspace.ts";
 import { stampOf } from "../../../store/cache.ts";
 import { refuseConflict } from "../../../store/conflict.ts";
 import { listFolder, readText, statOf } from "../../../store/files.ts";
-import { isWithin, pathWithin, realPath } from "../../../store/paths.ts";
+import { isWithin, realPath } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { confine } from "../../../store/team-file.ts";
 import { withoutBareCr } from "../../../text/plain.ts";
@@ -52,10 +52,6 @@ export function writablePath(path: string): string {
 export function readMemory(project: Project, path: string): string {
   const text = statOf(path) && readText(readablePath(project, path), { keepBom: true });
   return refuseConflict(path, withoutBareCr(text ?? ""));
-}
-
-export function shownPath({ root, home }: Project, path: string): string {
-  return pathWithin(root, path) ?? (isWithin(home, path) ? `~/${pathWithin(home, path)}` : path);
 }
 
 /** An edit to a named file changes nothing, unless it is the one that lists the scripts. */

@@ -1,4 +1,5 @@
 import { DAY, dayOf } from "../../../model/time.ts";
+import { fenceOf } from "../../../text/markdown.ts";
 
 /** From the least trusted up. */
 export const LEVELS = ["low", "medium", "high"] as const;
@@ -69,7 +70,7 @@ export function readTags(source: string): { text: string; tags: Tags; problems: 
     problems.push(...found);
     return found.length ? whole : "";
   };
-  const codeAt = source.search(/\n[ \t]*(?:```|~~~)|$/);
+  const codeAt = [...source.matchAll(/\n.*/g)].find(([line]) => fenceOf(line))?.index ?? source.length;
   const prose = source.slice(0, codeAt).replace(/\r?\n[^\r\n]*|[^\r\n]+/g, (line) => {
     const untagged = line.replace(TAG, take);
     // A line that held only tags goes with them, or it would split the entry.

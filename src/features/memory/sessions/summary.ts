@@ -1,5 +1,6 @@
 import type { Host, Outcome } from "../../../model/event.ts";
 import type { Entry, ResultEntry } from "../../../model/journal.ts";
+import { BULLET, proseLines } from "../../../text/markdown.ts";
 import { oneLine } from "../../../text/plain.ts";
 import { isFarewell } from "./farewell.ts";
 
@@ -12,7 +13,6 @@ export interface Closing {
 
 const ITEM_LENGTH = 160;
 const GIST_LENGTH = 240;
-const BULLET = /^(?:[-*+]|\d+[.)]) +/;
 const OPEN_TITLE =
   /^(?:next(?: steps?)?|remaining(?: work| items?| tasks?)?|(?:still |left )?to[ -]?dos?|open (?:items?|questions?|issues?)|follow[ -]?ups?|not (?:yet )?done|what's left|남은 (?:작업|일)|다음 단계)(?::|$) */i;
 const OPEN_SENTENCE =
@@ -36,12 +36,10 @@ export function decisionsIn(text: string): string[] {
 export function readClosing(message: string): Closing {
   const prose: string[] = [];
   const open: string[] = [];
-  let inCode = false;
   let underOpenTitle = false;
-  for (const raw of message.split("\n")) {
+  for (const raw of proseLines(message)) {
     const line = raw.replaceAll("**", "").trim();
-    if (line.startsWith("```")) inCode = !inCode;
-    if (inCode || !line || line.startsWith("```")) continue;
+    if (!line) continue;
     const isItem = BULLET.test(line);
     const text = line.replace(isItem ? BULLET : /^#+ */, "");
     const title = OPEN_TITLE.exec(text)?.[0];

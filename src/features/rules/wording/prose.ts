@@ -1,3 +1,4 @@
+import { typedFenceOf } from "../../../text/markdown.ts";
 import { hasPhrase, isOneOf, phrases } from "./phrases.ts";
 import { wordsOf } from "./tokens.ts";
 
@@ -34,7 +35,7 @@ type Paste = { reach: "paragraph" | "prompt"; begun: boolean };
 /** The lines that the user wrote, with wrapped lines joined: no code, logs, quotations or pasted text. */
 export function proseOf(text: string): string[] {
   const passages: { start: number; end: number }[] = [];
-  let closer: string | undefined;
+  let isEnd: ((line: string) => boolean) | undefined;
   let paste: Paste | undefined;
   let previous = "";
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
@@ -44,13 +45,13 @@ export function proseOf(text: string): string[] {
     const line = raw.trim();
     const above = previous;
     previous = "";
-    if (closer) {
-      if (closes(line, closer)) closer = undefined;
+    if (isEnd) {
+      if (isEnd(raw)) isEnd = undefined;
       continue;
     }
-    closer = closerOf(line);
-    paste = paste && followPaste(paste, line, closer !== undefined);
-    if (closer || paste || !line || (start > EDGE && end < text.length - EDGE)) continue;
+    isEnd = typedFenceOf(raw)?.isClosedBy ?? endOfQuotation(line);
+    paste = paste && followPaste(paste, line, isEnd !== undefined);
+    if (isEnd || paste || !line || (start > EDGE && end < text.length - EDGE)) continue;
 
     const content = withoutBullet(line);
     const indented = content === line && (raw.startsWith("    ") || raw.startsWith("\t"));
@@ -70,24 +71,19 @@ function followPaste(paste: Paste, line: string, opensBlock: boolean): Paste | u
   return paste.begun && paste.reach === "paragraph" ? undefined : paste;
 }
 
-function closes(line: string, closer: string): boolean {
-  return closer.length === 1 ? line.includes(closer) : line.startsWith(closer) || line.endsWith(closer);
-}
-
 function isMachineLine(line: string): boolean {
   return MACHINE_LINE.test(line) && !OWN_WARNING.test(line);
 }
 
-/** What ends the block that this line opens. */
-function closerOf(line: string): string | undefined {
-  for (const fence of ["````", "```", "~~~", '"""']) {
-    const at = line.indexOf(fence);
-    if (at >= 0) return line.includes(fence, at + fence.length) ? undefined : fence;
-  }
-  if (line[0] === '"' && !line.includes('"', 1)) return '"';
-  if (line[0] === "“" && !line.includes("”")) return "”";
+/** If this line opens a quotation or a tag, a test for the line that ends it. */
+function endOfQuotation(line: string): ((line: string) => boolean) | undefined {
+  const endsAt = (mark: string) => (later: string) =>
+    later.trimStart().startsWith(mark) || later.trimEnd().endsWith(mark);
+  if (line.includes('"""')) return line.split('"""').length === 2 ? endsAt('"""') : undefined;
+  const quote = line[0] === "“" ? "”" : line[0] === '"' && '"';
+  if (quote && !line.includes(quote, 1)) return (later) => later.includes(quote);
   const tag = line[0] === "<" ? /^<([a-z][\w-]*)(?: [^>]*[^/>])?>$/i.exec(line)?.[1] : undefined;
-  return tag && `</${tag}>`;
+  return tag ? endsAt(`</${tag}>`) : undefined;
 }
 
 /** Cut at sentence ends, since half a sentence may say the opposite of the whole. */

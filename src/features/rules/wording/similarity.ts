@@ -1,5 +1,7 @@
+import { conflicts, type Demand } from "../../../text/claims.ts";
+import { shareInCommon } from "../../../text/words.ts";
 import { compileWording } from "./compile.ts";
-import { HOW_LONG } from "./framing.ts";
+import { HOW_LONG, PERMISSION } from "./framing.ts";
 import { isBranchName } from "./grammar/git.ts";
 import { anyOf, hasPhrase, isOneOf, phraseAt, phrases } from "./phrases.ts";
 import { isSubcommand, namesProgram } from "./programs.ts";
@@ -11,24 +13,12 @@ import { INSTRUCTION_FILE, RECORD, RULE_STORE } from "./vocabulary.ts";
 export function overlap(a: string, b: string): number {
   if (a.toLowerCase() === b.toLowerCase()) return 1;
   const check = wholeCheck(a);
-  return check && check === wholeCheck(b) ? 1 : shared(termsOf(a), termsOf(b));
+  return check && check === wholeCheck(b) ? 1 : shareInCommon(termsOf(a), termsOf(b));
 }
 
 function wholeCheck(sentence: string): string | undefined {
   const compiled = compileWording(sentence);
   return compiled?.whole ? JSON.stringify(compiled.check) : undefined;
-}
-
-function shared(a: readonly string[], b: readonly string[]): number {
-  const [left, right] = [new Set(a), new Set(b)];
-  const both = [...left].filter((term) => right.has(term)).length;
-  return both && (2 * both) / (left.size + right.size);
-}
-
-interface Stance {
-  wanted: string[];
-  unwanted: string[];
-  conditions: string[];
 }
 
 const CONDITION = phrases(
@@ -37,9 +27,20 @@ const CONDITION = phrases(
 
 const AFTER_CONDITION = phrases("not, instead, rather, use, always, never, dont");
 
-/** What a sentence is for and against. A negation reaches to the end of its clause. */
-function stanceOf(sentence: string): Stance {
-  const clauses = spelledOut(sentence).join(" ").replace("dont forget to", "").split(PAUSE);
+const PICKS_VALUE = phrases(
+  "use, prefer, with, from, to, into, onto, off, target, is, be, under, below, above, most, least",
+);
+const NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+/** Whether two sentences cannot both be followed. */
+export function opposes(a: string, b: string): boolean {
+  return conflicts(demandOf(a), demandOf(b));
+}
+
+/** A negation reaches to the end of its clause. */
+function demandOf(sentence: string): Demand {
+  const words = spelledOut(sentence).map((word) => (NUMBERS.includes(word) ? `${NUMBERS.indexOf(word) + 2}` : word));
+  const clauses = words.join(" ").replace("dont forget to", "").split(PAUSE);
   const conditions = clauses.flatMap(conditionIn);
   const sides = clauses.map((clause) => {
     const terms = termsOf(clause).filter((term) => !conditions.includes(term));
@@ -50,26 +51,21 @@ function stanceOf(sentence: string): Stance {
     wanted: sides.flatMap(({ wanted }) => wanted),
     unwanted: sides.flatMap(({ unwanted }) => unwanted),
     conditions,
+    onlyAllows: hasPhrase(words, PERMISSION),
+    picksValue: hasPhrase(words, PICKS_VALUE),
   };
 }
 
 function conditionIn(clause: string): string[] {
   const words = clause.trim().split(" ");
+  const isLimit = (index: number) => words[index] === "under" && /^\d+$/.test(words[index + 1] ?? "");
   const start = words.findIndex(
-    (word, index) => isOneOf(word, CONDITION) && words[index - 1] !== "now" && !phraseAt(words, index, HOW_LONG),
+    (word, index) =>
+      isOneOf(word, CONDITION) && words[index - 1] !== "now" && !isLimit(index) && !phraseAt(words, index, HOW_LONG),
   );
   if (start < 0) return [];
   const end = words.findIndex((word, index) => index > start && isOneOf(word, AFTER_CONDITION));
   return termsOf(words.slice(start, end < 0 ? undefined : end).join(" "));
-}
-
-/** Whether one sentence asks for what the other forbids, under the same conditions. */
-export function opposes(a: string, b: string): boolean {
-  const [left, right] = [stanceOf(a), stanceOf(b)];
-  const unconditional = left.conditions.length + right.conditions.length === 0;
-  if (!unconditional && shared(left.conditions, right.conditions) < 1) return false;
-  const agree = shared(left.wanted, right.wanted) === 1 && shared(left.unwanted, right.unwanted) === 1;
-  return !agree && (shared(left.wanted, right.unwanted) > 0.8 || shared(left.unwanted, right.wanted) > 0.8);
 }
 
 /** Whether two sentences name different commands, paths, branches or numbers, however alike they are otherwise. */
@@ -77,8 +73,6 @@ export function differs(a: string, b: string): boolean {
   const [left, right] = [wholeCheck(a), wholeCheck(b)];
   return left && right ? left !== right : namesIn(a).join() !== namesIn(b).join();
 }
-
-const NUMBER = phrases("two, three, four, five, six, seven, eight, nine, ten, single, double");
 
 function namesIn(sentence: string): string[] {
   const words = spelledOut(sentence);
@@ -91,7 +85,7 @@ function namesIn(sentence: string): string[] {
     return (
       subcommand ||
       isBranchName(word) ||
-      isOneOf(word, NUMBER) ||
+      [...NUMBERS, "single", "double"].includes(word) ||
       /^-|[\d/*_]|\.\w/.test(word) ||
       (marked.includes(word) && /[:(@-]/.test(word))
     );
@@ -115,7 +109,7 @@ export function isStatedIn(sentence: string, line: string): boolean {
   const named = namesIn(line);
   if (!namesIn(rule).every((name) => named.includes(name))) return false;
   const [wanted, stated] = [new Set(termsOf(rule)), new Set(termsOf(line))];
-  if (wanted.has(NOT) && !stated.has(NOT) && stanceOf(rule).wanted.length === 0) return false;
+  if (wanted.has(NOT) && !stated.has(NOT) && demandOf(rule).wanted.length === 0) return false;
   const found = [...wanted].filter((term) => stated.has(term)).length;
   return found >= 2 && found / wanted.size >= 0.65;
 }

@@ -1,4 +1,4 @@
-import { stemmer } from "stemmer";
+import { splitUnspaced, stemOf } from "../../../text/words.ts";
 import { HOW_LONG, LEAD_IN, OBLIGATION, PERMISSION } from "./framing.ts";
 import { anyOf, isOneOf, phraseAt, phrases, skipPhrases } from "./phrases.ts";
 import { withoutBullet } from "./prose.ts";
@@ -17,8 +17,6 @@ const EMPTY = anyOf(
   phrases(`;, please, always, ever, again, anymore, also, just, a, an, the, to, of, in, on, into, for, with, and, or, is, are, be,
     it, that, you, your, we, our, i, me, my, any, all, every, each, directly, instead, make sure, do, use, using, run, running`),
 );
-const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
-
 /** The words that carry a sentence's meaning, in order and stemmed. */
 export function termsOf(sentence: string): string[] {
   const words = spelledOut(sentence);
@@ -29,7 +27,7 @@ export function termsOf(sentence: string): string[] {
     const negation = phraseAt(words, index, NEGATION) || Number(prefers && word === "over");
     const empty = phraseAt(words, index, EMPTY) || Number(isOneOf(word, "|prefer|favor|favour|"));
     if (negation) terms.push(NOT);
-    else if (!empty) terms.push(...piecesOf(word));
+    else if (!empty) terms.push(...splitUnspaced(word).map(stemOf));
     index += negation || empty || 1;
   }
   return terms;
@@ -40,19 +38,5 @@ export function spelledOut(sentence: string): string[] {
   return tokensOf(withoutBullet(sentence.normalize("NFKC").trim())).flatMap(({ text, word }) => {
     const words = word === CODE || word === QUOTE ? tokensOf(text).map((token) => token.word) : [word];
     return words.map((each) => each.replace(/^(\.\/|@)|\/\**$/g, "")).filter(Boolean);
-  });
-}
-
-/** The stemmer makes "ad" of "adding" and leaves "add". */
-function stem(word: string): string {
-  return stemmer(word).replace(/(.)\1$/, "$1");
-}
-
-/** Scripts written without spaces are compared by pairs of characters. */
-function piecesOf(word: string): string[] {
-  if (!UNSPACED.test(word)) return [/^[a-z]+$/.test(word) ? stem(word) : word];
-  return (word.match(/[!-~]+|[^!-~、。]+/g) ?? []).flatMap((run) => {
-    const letters = [...run];
-    return UNSPACED.test(run) && letters.length > 1 ? letters.slice(1).map((letter, at) => letters[at] + letter) : run;
   });
 }

@@ -1,27 +1,20 @@
 import { basename, dirname } from "node:path";
 import { FileProblem, type Problem, UserError } from "../../../model/problem.ts";
 import { listSome, oneLine } from "../../../text/plain.ts";
+import { pairsOf, shareInCommon } from "../../../text/words.ts";
 import type { Skill } from "../skill.ts";
 import { type Catalog, findSkill } from "./catalog.ts";
 
 const LEAST_LIKENESS = 0.5;
 
-function letterPairs(name: string): Set<string> {
-  const padded = ` ${name.toLowerCase().replaceAll("-", " ")} `;
-  return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)));
-}
-
-/** The share of letter pairs that two names have in common. */
-function likeness(a: Set<string>, b: Set<string>): number {
-  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
-}
+const letterPairs = (name: string) => pairsOf(` ${name.toLowerCase().replaceAll("-", " ")} `);
 
 /** The names that `typed` may be a misspelling or a part of, likeliest first. */
 export function similarNames(typed: string, names: readonly string[]): string[] {
   const pairs = letterPairs(typed);
   const stems = typed.split(/\W+/).flatMap((word) => (word.length > 2 ? word.slice(0, 5) : []));
   return names
-    .map((name) => ({ name, score: likeness(pairs, letterPairs(name)) }))
+    .map((name) => ({ name, score: shareInCommon(pairs, letterPairs(name)) }))
     .filter(({ name, score }) => score >= LEAST_LIKENESS || stems.some((stem) => name.toLowerCase().includes(stem)))
     .sort((a, b) => b.score - a.score)
     .map(({ name }) => name);

@@ -1,3 +1,5 @@
+import { withoutTypedCode } from "../../../text/markdown.ts";
+
 /** A prompt, taken apart. */
 export interface Request {
   /** What the user says, without the code, quotations and addresses that they pasted. */
@@ -31,9 +33,8 @@ const NEW_SUBJECT = [
 ];
 
 export function readRequest(prompt: string): Request {
-  const own = prompt
-    .slice(0, 50_000)
-    .replace(/```[\s\S]*?(?:```|$)|(?:^|\n)>.*|https?:\/\/\S+/g, " ")
+  const own = withoutTypedCode(prompt.slice(0, 50_000))
+    .replace(/(?:^|\n)>.*|https?:\/\/\S+/g, " ")
     .trim();
   const end = MOST_CHARACTERS / 2;
   // The request of a long prompt is at one of its ends.
