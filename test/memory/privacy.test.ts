@@ -6,7 +6,7 @@ import { forgetMemory } from "../../src/features/memory/forget.ts";
 import { recall } from "../../src/features/memory/recall.ts";
 import { remember } from "../../src/features/memory/remember.ts";
 import { eraseInLine, eraserOf } from "../../src/features/memory/scrub.ts";
-import { listSummaries } from "../../src/features/memory/sessions/summaries.ts";
+import { listSummaries } from "../../src/features/memory/sessions/summary.ts";
 import { playSession } from "../support/session.ts";
 import { LOCAL, memoryProject, ran, TEAM } from "./support.ts";
 

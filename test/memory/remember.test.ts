@@ -1,10 +1,10 @@
 import { statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { memoryOverview } from "../../src/features/memory/overview.ts";
 import { recall } from "../../src/features/memory/recall.ts";
 import { remember } from "../../src/features/memory/remember.ts";
 import { confirmMemory } from "../../src/features/memory/revise.ts";
-import { listSummaries } from "../../src/features/memory/sessions/summaries.ts";
+import { listSummaries } from "../../src/features/memory/sessions/summary.ts";
+import { memoryOverview } from "../../src/features/memory/survey.ts";
 import { exportMemory, importMemory } from "../../src/features/memory/transfer.ts";
 import { LOCAL, memoryProject, ran, TEAM, tag } from "./support.ts";
 

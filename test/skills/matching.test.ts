@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadSkill } from "../../src/features/skills/load.ts";
-import { readVocabulary } from "../../src/features/skills/matching/vocabulary.ts";
-import { wordsOf } from "../../src/features/skills/matching/words.ts";
+import { readVocabulary } from "../../src/features/skills/matching/compile.ts";
+import { wordsOf } from "../../src/features/skills/matching/terms.ts";
 import { skillsForPrompt } from "../../src/features/skills/prompt.ts";
 import { projectWith, workspaceOf } from "./project.ts";
 import { skill } from "./support.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { outlineOf } from "../../src/features/wiki/read-source.ts";
+import { outlineOf } from "../../src/features/wiki/sources.ts";
 import { codexAgentFile, readCodexAgent } from "../../src/hosts/codex/agent-file.ts";
 import { readFrontmatter } from "../../src/store/frontmatter.ts";
 import { tokensIn } from "../../src/text/plain.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
-import { asText, link, splitPage, withBlock } from "../../src/features/wiki/markdown.ts";
 import { linkPages, placePages } from "../../src/features/wiki/pages.ts";
-import { outlineOf } from "../../src/features/wiki/read-source.ts";
+import { asText, link, splitPage, withBlock } from "../../src/features/wiki/render.ts";
+import { outlineOf } from "../../src/features/wiki/sources.ts";
 
 const PIECES = [..."`*_[]()<>#!&|\\-+=~:.%? \n\té", "```", "1", "a", "<b>", "&amp;", "---", "<!-- ingrained:end -->"];
 const markup = fc.array(fc.constantFrom(...PIECES), { maxLength: 14 }).map((pieces) => pieces.join(""));

@@ -21,7 +21,7 @@ export interface ProvenCommand extends Tally {
   run: RunKind;
 }
 
-/** Cumulative counts, from which the keeper's sections of MEMORY.md are rendered. */
+/** Cumulative counts, from which the generated sections of MEMORY.md are rendered. */
 export interface Profile {
   agents: AgentTally[];
   skills: Tally[];

@@ -5,16 +5,16 @@ import type { Workspace } from "../../session/workspace.ts";
 import { audit } from "../../store/logs.ts";
 import { shownPath } from "../../store/paths.ts";
 import { listSome, oneLine } from "../../text/plain.ts";
-import { archiveFacts } from "./file/archive.ts";
+import { archiveFacts, fitBudget, overBudget, type Size, sizeOf } from "./file/budget.ts";
 import { CONTEXT_MARK, type Fact, factId, type MemoryDocument, parseMemory } from "./file/document.ts";
 import { canBeTagged, removeFacts, retag, reword } from "./file/edits.ts";
 import { confirmed, dispute } from "./file/notes.ts";
-import { type MemoryFile, scopeFiles } from "./file/places.ts";
-import { updateMemory } from "./file/update.ts";
-import { entriesIn } from "./overview.ts";
+import { type MemoryFile, readMemory, scopeFiles } from "./file/places.ts";
+import type { Tags } from "./file/tags.ts";
+import { updateMemory, updateWithinBudget } from "./file/update.ts";
 import { entryText } from "./remember.ts";
 import { changeState } from "./state.ts";
-import type { Standing } from "./survey.ts";
+import { entriesIn, type Standing } from "./survey.ts";
 
 /** `wanted` is an id, or words that only one entry holds. */
 function findEntry(workspace: Workspace, wanted: string, files: readonly MemoryFile[]): Standing {
@@ -33,7 +33,7 @@ function findEntry(workspace: Workspace, wanted: string, files: readonly MemoryF
 }
 
 /** The user has decided about an entry: its file is rewritten, and any dispute over it ends. */
-async function settle(
+async function saveDecision(
   workspace: Workspace,
   id: string,
   file: MemoryFile,
@@ -52,7 +52,7 @@ async function revise(
   change: (document: MemoryDocument, fact: Fact) => string,
 ): Promise<void> {
   const { project, now } = workspace;
-  await settle(workspace, id, file, (source) => {
+  await saveDecision(workspace, id, file, (source) => {
     const document = parseMemory(source);
     const fact = document.facts.find((each) => each.id === id);
     return fact ? change(document, fact) : source;
@@ -60,7 +60,7 @@ async function revise(
   audit(project, now, { type: "memory", summary: `${verb} memory ${id} in ${shownPath(project, file.path)}` });
 }
 
-/** The user vouches for an entry: it is high as of today, and what contradicted it is flagged in its place. */
+/** The user confirms an entry: it is high as of today, and what contradicted it is flagged in its place. */
 export async function confirmMemory(
   workspace: Workspace,
   wanted: string,
@@ -113,7 +113,7 @@ export async function editMemory(
 /** For a rejection in review. One key must not destroy anything, so the entry is archived, not forgotten. */
 export async function archiveMemory(workspace: Workspace, id: string, file: MemoryFile): Promise<string> {
   const { project, now } = workspace;
-  await settle(workspace, id, file, (source) => {
+  await saveDecision(workspace, id, file, (source) => {
     const document = parseMemory(source);
     const facts = document.facts.filter((fact) => fact.id === id);
     archiveFacts(project, now, file, facts);
@@ -121,4 +121,46 @@ export async function archiveMemory(workspace: Workspace, id: string, file: Memo
   });
   audit(project, now, { type: "memory", summary: `archived memory ${id} from ${shownPath(project, file.path)}` });
   return `Moved to the archive. \`ingrained memory forget ${id}\` erases it for good.`;
+}
+
+export interface Tidied extends Size {
+  path: string;
+  /** Entries whose [STALE] or [REVIEW NEEDED] marker was written or removed. */
+  marked: number;
+  archived: string[];
+  overBudget: boolean;
+}
+
+function markerOf({ reviews, stale }: Standing): Tags["marker"] {
+  if (reviews.some(({ reason }) => reason === "expired" || reason === "missing")) return "REVIEW NEEDED";
+  return stale ? "STALE" : undefined;
+}
+
+/** Writes the markers that decay has earned, and archives what exceeds the budget. */
+export async function tidyMemory(workspace: Workspace, file: MemoryFile): Promise<Tidied> {
+  const { project, now, dryRun } = workspace;
+  const keyOf = ({ id, tags }: Fact) => `${id} ${tags.verified} ${tags.permanent}`;
+  const due = entriesIn(workspace, [file]).filter(
+    (entry) => canBeTagged(entry) && !entry.own.contradictedBy && entry.own.marker !== markerOf(entry),
+  );
+  const markers = new Map(due.map((entry) => [keyOf(entry), markerOf(entry)]));
+  function mark(source: string): string {
+    const document = parseMemory(source);
+    return retag(
+      document,
+      document.facts.filter((fact) => markers.has(keyOf(fact))),
+      (fact) => ({ marker: markers.get(keyOf(fact)) }),
+    );
+  }
+  const plan = fitBudget(mark(readMemory(project, file.path)), dayOf(now));
+  const isDue = !dryRun && (due.length || plan.evicted.length);
+  const archived = isDue ? await withSaveLock(project, () => updateWithinBudget(workspace, file, mark)) : plan.evicted;
+  const size = sizeOf(plan.text);
+  return {
+    path: file.path,
+    marked: due.length,
+    archived: archived.map(({ id }) => id),
+    ...size,
+    overBudget: overBudget(size),
+  };
 }

@@ -27,7 +27,7 @@ interface Origin {
   excused?: boolean;
 }
 
-/** What the keeper knows beside the files themselves. */
+/** What is known beside the files themselves. */
 export interface MemoryState {
   profile: Profile;
   traces: Trace[];
@@ -37,7 +37,7 @@ export interface MemoryState {
   disputes: Record<string, string>;
   /** Changes wait here while their file cannot be read or written, so that they hold up nothing else. */
   pending: Change[];
-  /** The keeper's sections as last written, and the stamp of the personal file after that. */
+  /** The generated sections as last written, and the stamp of the personal file after that. */
   views: { lines: string[]; stamp: string };
   /** What those sections show of the instincts, and the stamp of the store that it was read from. */
   instincts: InstinctLines & { stamp: string };

@@ -1,14 +1,16 @@
 import { FileProblem, type Problem } from "../../model/problem.ts";
 import { dayOf, timeForFiles } from "../../model/time.ts";
 import type { Workspace } from "../../session/workspace.ts";
+import { injectionRisk } from "../../text/injection.ts";
 import { clip } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { overBudget, type Size, sizeOf } from "./file/budget.ts";
+import type { MemoryScope } from "./entries.ts";
+import { BUDGET, overBudget, type Size, sizeOf } from "./file/budget.ts";
 import { type Fact, parseMemory } from "./file/document.ts";
-import { type MemoryFile, readMemory } from "./file/places.ts";
-import { contradicted, type Decay, decay } from "./file/tags.ts";
-import type { Worktree } from "./missing.ts";
-import type { MemoryState } from "./state.ts";
+import { type MemoryFile, readMemory, scopeFiles } from "./file/places.ts";
+import { contradicted, type Decay, decay, type Level } from "./file/tags.ts";
+import { openWorktree, type Worktree } from "./missing.ts";
+import { type MemoryState, readState } from "./state.ts";
 
 export interface Review {
   reason: "expired" | "missing" | "contradicted" | "unsafe" | "secret";
@@ -36,7 +38,7 @@ export function wordingOf({ text, context, section }: Standing): string {
   return [redact(section ?? ""), text, context].filter(Boolean).join("\n");
 }
 
-function stand(fact: Fact, file: MemoryFile, today: string, state: MemoryState): Standing {
+function judgeEntry(fact: Fact, file: MemoryFile, today: string, state: MemoryState): Standing {
   const disputer = state.disputes[fact.id];
   const tags = { ...fact.tags, ...(disputer && contradicted(fact.tags, disputer)) };
   const aged = decay(tags, today);
@@ -87,7 +89,7 @@ export function survey(
       const text = readMemory(project, file.path);
       const { entries, problems } = inTime(file.path, () => {
         const { facts, problems } = parseMemory(text);
-        return { entries: facts.map((fact) => stand(fact, file, today, state)), problems };
+        return { entries: facts.map((fact) => judgeEntry(fact, file, today, state)), problems };
       });
       if (worktree) for (const entry of entries) noteMissing(entry, state, worktree);
       return {
@@ -104,4 +106,86 @@ export function survey(
   });
   weighContradictions(surveys.flatMap(({ entries }) => entries));
   return surveys;
+}
+
+export interface MemoryItem {
+  id: string;
+  scope: MemoryScope;
+  file: string;
+  line: number;
+  section?: string;
+  text: string;
+  context?: string;
+  /** Today's level, after decay. */
+  confidence: Level;
+  verified?: string;
+  permanent: boolean;
+  stale: boolean;
+  /** The agent recorded it, and the user has not confirmed it. */
+  byAgent: boolean;
+  withheld: boolean;
+  reviews: Review[];
+}
+
+export interface MemoryOverview {
+  budget: Size;
+  files: (MemoryFile & Size & { overBudget: boolean; entries: MemoryItem[] })[];
+  /** The entries that are waiting for review. */
+  review: MemoryItem[];
+  problems: Problem[];
+}
+
+function itemOf(entry: Standing): MemoryItem {
+  const { id, file, start, section, text, context, level, tags, stale, withheld, reviews } = entry;
+  const risk = injectionRisk(wordingOf(entry));
+  return {
+    id,
+    scope: file.scope,
+    file: file.path,
+    line: start + 1,
+    section: section && redact(section),
+    text,
+    context,
+    confidence: level,
+    verified: tags.verified,
+    permanent: tags.permanent ?? false,
+    stale,
+    byAgent: tags.byAgent ?? false,
+    withheld: withheld || Boolean(risk),
+    reviews: risk ? [...reviews, { reason: "unsafe", evidence: risk }] : reviews,
+  };
+}
+
+/** The three scopes are always read too, since an entry of one may be contradicted from another. */
+function standingOf(workspace: Workspace, files: readonly MemoryFile[]) {
+  const { project } = workspace;
+  const others = scopeFiles(project).filter(({ path }) => !files.some((file) => file.path === path));
+  return survey(workspace, [...files, ...others], readState(project), openWorktree(project)).slice(0, files.length);
+}
+
+/** A file that cannot be read may hold what is looked for, so that is an error rather than "no match". */
+export function entriesIn(workspace: Workspace, files: readonly MemoryFile[]): Standing[] {
+  const surveys = standingOf(workspace, files);
+  const unreadable = surveys.flatMap(({ problems }) => problems).find(({ line }) => !line);
+  if (unreadable) throw new FileProblem(unreadable);
+  return surveys.flatMap(({ entries }) => entries);
+}
+
+/** Each file's use of its budget, its entries as they judgeEntry today, and what is waiting for review. */
+export function memoryOverview(workspace: Workspace, files = scopeFiles(workspace.project)): MemoryOverview {
+  const surveys = standingOf(workspace, files);
+  const shown = surveys.map(({ path, scope, agent, size, overBudget, entries }) => ({
+    path,
+    scope,
+    agent,
+    ...size,
+    overBudget,
+    entries: entries.map(itemOf),
+  }));
+  return {
+    budget: BUDGET,
+    files: shown,
+    review: shown.flatMap(({ entries }) => entries.filter(({ reviews }) => reviews.length)),
+    problems: surveys.flatMap(({ problems }) => problems),
+  };
 }

@@ -61,12 +61,7 @@ export function weighNote(
 }
 
 /** Keeps what a later sighting, or the loss of a file that the note names, will be judged by. */
-export function trackNote(
-  { root }: Project,
-  state: MemoryState,
-  { note, session }: NoteChange,
-  taken: TakenNote,
-): void {
+function trackNote({ root }: Project, state: MemoryState, { note, session }: NoteChange, taken: TakenNote): void {
   if (taken.saidIn) return;
   if (note.by === "user") delete state.disputes[taken.id];
   for (const { id } of taken.rivalsElsewhere) state.disputes[id] = taken.id;

@@ -5,7 +5,7 @@ import { withSaveLock } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { oneLine } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { archiveFacts, type Portable, readArchive } from "./file/archive.ts";
+import { archiveFacts, type Portable, readArchive } from "./file/budget.ts";
 import { factId, parseMemory } from "./file/document.ts";
 import { addFact } from "./file/edits.ts";
 import { readMemory, scopeFile } from "./file/places.ts";

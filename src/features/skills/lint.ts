@@ -1,9 +1,9 @@
 import type { Problem } from "../../model/problem.ts";
 import { tokensIn } from "../../text/plain.ts";
+import { compose } from "./assemble.ts";
 import { allSkills, type Catalog, findSkill } from "./catalog/catalog.ts";
 import { listOf, readSkillFile } from "./catalog/skill-file.ts";
-import { compose } from "./compose.ts";
-import type { LayeredSignal } from "./signals/layers.ts";
+import type { LayeredSignal } from "./signals/compile.ts";
 import type { Skill } from "./skill.ts";
 
 export interface LintFinding extends Problem {

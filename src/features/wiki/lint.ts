@@ -7,8 +7,8 @@ import type { Problem } from "../../model/problem.ts";
 import { readText, statOf } from "../../store/files.ts";
 import { isWithin } from "../../store/paths.ts";
 import { projectPath } from "../../store/project.ts";
-import { splitPage } from "./markdown.ts";
 import { type Drift, findDrift, loadPages } from "./plan.ts";
+import { splitPage } from "./render.ts";
 import { ARCHIVE } from "./sync.ts";
 import type { Wiki } from "./wiki.ts";
 

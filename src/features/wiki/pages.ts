@@ -21,7 +21,7 @@ function indexBy(pages: readonly Page[], keysOf: (page: Page) => string[]): (key
 }
 
 /** Finds the pages that a source refers to: by its frontmatter, a link, a path or a name. */
-export function referenceFinder(pages: readonly Page[]): (page: Page) => Page[] {
+function referenceFinder(pages: readonly Page[]): (page: Page) => Page[] {
   const named = indexBy(pages, ({ name }) => [name]);
   const sharing = indexBy(pages, ({ files }) => files);
   // An index of rules is the file of them all, and a mention of it is a reference to none.

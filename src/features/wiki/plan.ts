@@ -3,11 +3,9 @@ import { describeProblem, FileProblem, type Problem, UserError } from "../../mod
 import { listFolder, readText } from "../../store/files.ts";
 import { realPath } from "../../store/paths.ts";
 import { projectPath } from "../../store/project.ts";
-import { findSourceFiles } from "./find-files.ts";
-import { splitPage, withBlock } from "./markdown.ts";
 import { linkPages, placePages } from "./pages.ts";
-import { readSources } from "./read-source.ts";
-import { ARCHITECTURE, INDEX, renderArchitecture, renderIndex, renderPage } from "./render.ts";
+import { ARCHITECTURE, INDEX, renderArchitecture, renderIndex, renderPage, splitPage, withBlock } from "./render.ts";
+import { findSourceFiles, readSources } from "./sources.ts";
 import { KINDS, type Page, type Wiki } from "./wiki.ts";
 
 /** How a page differs from what the sources call for. `path` is from the wiki's folder. */

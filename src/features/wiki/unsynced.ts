@@ -6,8 +6,7 @@ import { UserError } from "../../model/problem.ts";
 import { withinTime } from "../../model/time.ts";
 import { readText } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
-import { asUrl } from "./markdown.ts";
-import { INDEX } from "./render.ts";
+import { asUrl, INDEX } from "./render.ts";
 import { KINDS, openWiki, type Wiki } from "./wiki.ts";
 
 const MATCH_LIMIT_MS = 500;

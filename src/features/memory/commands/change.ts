@@ -15,8 +15,7 @@ import { allSubagentFiles, type MemoryFile, scopeFile, scopeFiles, writablePath 
 import { updateMemory } from "../file/update.ts";
 import { type Forgotten, forgetMemory } from "../forget.ts";
 import { type RememberRequest, remember } from "../remember.ts";
-import { confirmMemory, editMemory } from "../revise.ts";
-import { type Tidied, tidyMemory } from "../tidy.ts";
+import { confirmMemory, editMemory, type Tidied, tidyMemory } from "../revise.ts";
 
 /** An agent's shell has no terminal, and carries its host's mark. What it records is not the user's word. */
 export function isRunByAgent(): boolean {

@@ -7,8 +7,8 @@ import { oneLine, plural } from "../../../text/plain.ts";
 import { describeSize } from "../file/budget.ts";
 import { readMemory } from "../file/places.ts";
 import { findViews } from "../file/views.ts";
-import { type MemoryItem, type MemoryOverview, memoryOverview } from "../overview.ts";
 import { type Hit, type RecallOptions, recall, renderRecall, titleOf } from "../recall.ts";
+import { type MemoryItem, type MemoryOverview, memoryOverview } from "../survey.ts";
 import { chosenFiles, type FileOptions, isRunByAgent } from "./change.ts";
 
 function render(hits: readonly Hit[]): string {
@@ -33,7 +33,7 @@ function entryLine({ id, confidence, verified, text, context, ...item }: MemoryI
   return `  ${colors.dim(id)}  ${confidence.padEnd("medium".length)}  ${wording}${colors.dim(labels.join(""))}`;
 }
 
-function keeperSections(project: Project, { path, lines }: ShownFile): string[] {
+function generatedSections(project: Project, { path, lines }: ShownFile): string[] {
   const text = lines ? readMemory(project, path) : "";
   const block = findViews(text);
   return (block ? text.slice(block.start, block.end).split(/\r?\n/).slice(1, -1) : [])
@@ -49,7 +49,7 @@ function renderFile(project: Project, file: ShownFile): string {
     return [...(opensSection ? [plain(entry.section ?? "")] : []), entryLine(entry)];
   });
   const use = `${describeSize(file)}${file.overBudget ? ", over budget" : ""}`;
-  return [`${title} (${use})`, ...entries, ...keeperSections(project, file)].join("\n");
+  return [`${title} (${use})`, ...entries, ...generatedSections(project, file)].join("\n");
 }
 
 export async function runShow(given: string | undefined, options: FileOptions): Promise<void> {

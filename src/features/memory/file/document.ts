@@ -44,7 +44,7 @@ function frontMatterEnd(lines: readonly string[]): number {
 }
 
 /** The headings and entries among lines that have no endings. Front matter, comments and rules are passed over. */
-export function* blocksOf(lines: readonly string[]): Generator<Block> {
+function* blocksOf(lines: readonly string[]): Generator<Block> {
   // Entries are added at the end of the file, where a block that never closes would swallow them.
   const enclosures = new Map(findEnclosures(lines, { onlyClosed: true }).map((each) => [each.start, each]));
   for (let start = frontMatterEnd(lines), end = start; start < lines.length; start = end) {
@@ -113,7 +113,7 @@ export function factId(text: string): string {
   return fingerprint(wording).slice(-7);
 }
 
-/** The lines without endings. Those of the keeper's own sections are emptied, but for a rule that ends an entry. */
+/** The lines without endings. Those of the generated sections are emptied, but for a rule that ends an entry. */
 function visibleLines(source: string): string[] {
   const block = findViews(source);
   const hidden = block && source.slice(block.start, block.end).replace(/[^\n]/g, "");

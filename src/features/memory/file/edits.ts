@@ -1,7 +1,8 @@
 import { BULLET, fenceOf } from "../../../text/markdown.ts";
+import { lineEndOf } from "../../../text/plain.ts";
 import { CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
 import { readTags, type Tags, writeTags } from "./tags.ts";
-import { findViews, gapAfter, lineEndingOf } from "./views.ts";
+import { findViews, gapAfter } from "./views.ts";
 
 interface NewFact {
   text: string;
@@ -74,11 +75,11 @@ function endOfSection({ lines, headings, facts }: MemoryDocument, section: strin
   return /^[ \t]/.test(lines.slice(end).find((line) => line.trim()) ?? "") ? undefined : end;
 }
 
-/** Adds an item at the end of its section, or in a new section above the keeper's own. */
+/** Adds an item at the end of its section, or in a new section above the generated ones. */
 export function addFact(document: MemoryDocument, { text, context, section = "Notes", tags }: NewFact): string {
   const { lines, facts } = document;
   const source = lines.join("");
-  const eol = lineEndingOf(source);
+  const eol = lineEndOf(source);
   const item = writeFact(text + (context ? CONTEXT_MARK + context : ""), tags).replace(/\r?\n/g, eol) + eol;
   const line = endOfSection(document, section);
   const cut = line === undefined ? (findViews(source)?.start ?? source.length) : lines.slice(0, line).join("").length;

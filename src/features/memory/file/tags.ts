@@ -22,7 +22,7 @@ const TAG =
   /[ \xA0]?(`?)\[\s*((?:confidence|verified)\s*[:=][^[\]\n]{0,120}|permanent(?:\s*[,;][^[\]\n]{0,120})?|agent\snote|stale|review\sneeded(?::\scontradicted\sby\s\w+)?)\s*\](?![(:[])\1/gi;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
 
-export function lowered(level: Level, steps: number): Level {
+function lowered(level: Level, steps: number): Level {
   return LEVELS[LEVELS.indexOf(level) - steps] ?? "low";
 }
 

@@ -9,8 +9,7 @@ import { draftOf, writeDraft } from "../../../store/draft.ts";
 import { ifPresent, readText, removeFile, statOf } from "../../../store/files.ts";
 import { withLock } from "../../../store/lock.ts";
 import { keepingBareCr } from "../../../text/plain.ts";
-import { archiveFacts } from "./archive.ts";
-import { fitBudget } from "./budget.ts";
+import { archiveFacts, fitBudget } from "./budget.ts";
 import type { Fact } from "./document.ts";
 import { type MemoryFile, writablePath } from "./places.ts";
 

@@ -1,10 +1,10 @@
 import { dayOf } from "../../../model/time.ts";
-import { clip, fingerprint, plural } from "../../../text/plain.ts";
+import { clip, fingerprint, lineEndOf, plural } from "../../../text/plain.ts";
 import { redact } from "../../../text/redact.ts";
 import type { Instinct } from "../../rules/instincts/instinct.ts";
 import { type AgentTally, bestCommands, mostUsed, type Profile } from "../profile.ts";
 
-/** What the keeper's sections show of the instincts. */
+/** What the generated sections show of the instincts. */
 export interface InstinctLines {
   behaviors: string[];
   corrections: string[];
@@ -82,7 +82,7 @@ function userModel(profile: Profile, { corrections }: InstinctLines): string[] {
   ];
 }
 
-/** The keeper's sections of the personal file. One with nothing to show is left out. */
+/** The generated sections of the personal file. One with nothing to show is left out. */
 export function renderViews(profile: Profile, instincts: InstinctLines): string[] {
   const sections = {
     Commands: bestCommands(profile).map(({ run, name, lastAt }) => `- ${run}: \`${name}\` (passed ${dayOf(lastAt)})`),
@@ -96,7 +96,7 @@ export function renderViews(profile: Profile, instincts: InstinctLines): string[
 const BEGIN = "<!-- ingrained:begin";
 const END = "<!-- ingrained:end -->";
 
-/** Where the keeper's own sections lie in a file, from the first character of one marker to the last of the other. */
+/** Where the generated sections lie in a file, from the first character of one marker to the last of the other. */
 export function findViews(text: string): { start: number; end: number } | undefined {
   const close = text.lastIndexOf(`\n${END}`);
   const start = close < 0 ? -1 : text.lastIndexOf(BEGIN, close);
@@ -109,30 +109,26 @@ export function withoutViews(text: string): string {
   return block ? text.slice(0, block.start) + text.slice(block.end) : text;
 }
 
-export function lineEndingOf(text: string): string {
-  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-}
-
 /** What must follow `text` for the next thing to start after an empty line. */
 export function gapAfter(text: string, eol: string): string {
   if (!text.replace("\uFEFF", "") || /\n\r?\n$/.test(text.slice(-3))) return "";
   return text.endsWith("\n") ? eol : eol + eol;
 }
 
-const sealOf = (lines: readonly string[]) => fingerprint(lines.join("\n")).slice(-6);
+const checksumOf = (lines: readonly string[]) => fingerprint(lines.join("\n")).slice(-6);
 
 /**
- * Puts the keeper's sections into a file. The opening marker seals them, so a line that a person typed
+ * Puts the generated sections into a file. The opening marker holds their checksum, so a line that a person typed
  * among them is told from `previous`, the lines last written, and moved out instead of overwritten.
  */
 export function withViews(text: string, lines: readonly string[], previous: readonly string[]): string {
-  const eol = lineEndingOf(text);
-  const opening = `${BEGIN} ${sealOf(lines)} (rendered from events; write your own notes outside) -->`;
+  const eol = lineEndOf(text);
+  const opening = `${BEGIN} ${checksumOf(lines)} (rendered from events; write your own notes outside) -->`;
   const rendered = [opening, ...lines, END].join(eol);
   const block = findViews(text);
   if (!block) return lines.length ? text + gapAfter(text, eol) + rendered + eol : text;
   const [marker = "", ...body] = text.slice(block.start, block.end).split(/\r?\n/).slice(0, -1);
-  const typed = marker.includes(sealOf(body))
+  const typed = marker.includes(checksumOf(body))
     ? []
     : body.filter((line) => line.trim() && !previous.includes(line) && !lines.includes(line));
   const rescued = typed.length ? typed.join(eol) + eol + eol : "";

@@ -1,7 +1,11 @@
+import { join } from "node:path";
 import type { Host, Outcome } from "../../../model/event.ts";
 import type { Entry, ResultEntry } from "../../../model/journal.ts";
+import { listFolder, readRange } from "../../../store/files.ts";
+import { readLines } from "../../../store/journal.ts";
+import type { Project } from "../../../store/project.ts";
 import { BULLET, proseLines } from "../../../text/markdown.ts";
-import { oneLine } from "../../../text/plain.ts";
+import { fingerprint, oneLine } from "../../../text/plain.ts";
 import { isFarewell } from "./farewell.ts";
 
 /** What the agent's last message of a turn says about the state of the work. */
@@ -24,7 +28,7 @@ function sentencesOf(line: string): string[] {
   return line.replace(/([.!?]) +/g, "$1\n").split("\n");
 }
 
-export function decisionsIn(text: string): string[] {
+function decisionsIn(text: string): string[] {
   if (!DECISION.test(text)) return [];
   return text
     .split("\n")
@@ -180,4 +184,53 @@ export function addToSummary(summary: Summary, entry: Entry): void {
   }
   workOn(summary, summary.branch);
   summary.updatedAt = Math.max(summary.updatedAt, entry.at);
+}
+
+export const summariesFolder = ({ personal }: Project) => join(personal, "summaries");
+
+/** Sessions are spread over 36 files: a save rewrites a small one, and a search opens few. */
+function summaryFile(project: Project, session: string): string {
+  return join(summariesFolder(project), `${fingerprint(session).slice(-1)}.jsonl`);
+}
+
+/** Reads and replaces single summaries. Other lines, damaged ones too, are neither parsed nor changed. */
+export function openSummaries(project: Project) {
+  const linesByFile = new Map<string, string[]>();
+  const changed = new Set<string>();
+
+  function locate(session: string) {
+    const file = summaryFile(project, session);
+    const lines = linesByFile.get(file) ?? readRange(file, 0).toString().split("\n").filter(Boolean);
+    linesByFile.set(file, lines);
+    const opening = `{"session":${JSON.stringify(session)},`;
+    const index = lines.findLastIndex((line) => line.startsWith(opening));
+    try {
+      return { file, lines, index, summary: JSON.parse(lines[index] ?? "null") as Summary | null };
+    } catch {
+      return { file, lines, index, summary: null };
+    }
+  }
+
+  return {
+    get: (session: string) => locate(session).summary ?? undefined,
+    put({ session, ...rest }: Summary): void {
+      const { file, lines, index, summary } = locate(session);
+      const line = JSON.stringify({ session, ...rest });
+      if (line === lines[index]) return;
+      lines[summary ? index : lines.length] = line;
+      changed.add(file);
+    },
+    flush(write: (file: string, content: string) => void): void {
+      for (const file of changed) write(file, `${linesByFile.get(file)?.join("\n")}\n`);
+    },
+  };
+}
+
+/** Newest first. */
+export function listSummaries(project: Project): Summary[] {
+  const folder = summariesFolder(project);
+  return listFolder(folder)
+    .filter((name) => name.endsWith(".jsonl"))
+    .flatMap((name) => readLines<Summary>(join(folder, name)).records)
+    .sort((a, b) => b.updatedAt - a.updatedAt);
 }

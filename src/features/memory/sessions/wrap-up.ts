@@ -4,7 +4,7 @@ import { save } from "../../../session/save.ts";
 import { sessionKey } from "../../../store/journal.ts";
 import { attempt } from "../../../store/logs.ts";
 import { plural } from "../../../text/plain.ts";
-import { openSummaries } from "./summaries.ts";
+import { openSummaries } from "./summary.ts";
 
 const REQUEST =
   "If the user is ending the session: record each decision or open item that is not yet saved with Ingrained's " +

@@ -8,8 +8,7 @@ import { compileWording } from "../wording/compile.ts";
 import { isAmbiguous, isProgram } from "../wording/programs.ts";
 import { readPrompt, type Statement } from "../wording/read-prompt.ts";
 import { sentencesOf } from "../wording/sentences.ts";
-import { opposes } from "../wording/similarity.ts";
-import { NOT, spelledOut, termsOf } from "../wording/terms.ts";
+import { NOT, opposes, spelledOut, termsOf } from "../wording/similarity.ts";
 import type { Capture } from "./entries.ts";
 import type { Instinct } from "./instinct.ts";
 import { cleanWording, storeCapture, type Teaching } from "./learn.ts";
@@ -29,7 +28,7 @@ const canonical = (text: string) =>
     .replace(/^[\s"“]+|[\s"”.!。]+$/g, "");
 
 /** The user's own sentence, or run of sentences, that a quote gives whole, and the prompt that holds it. */
-export function findQuote(quote: string, prompts: readonly string[]): { sentence: string; prompt: string } | undefined {
+function findQuote(quote: string, prompts: readonly string[]): { sentence: string; prompt: string } | undefined {
   const wanted = canonical(quote);
   for (const prompt of wanted ? prompts.toReversed() : []) {
     const sentences = sentencesOf(prompt);
@@ -46,7 +45,7 @@ export function findQuote(quote: string, prompts: readonly string[]): { sentence
  * Why the agent's wording cannot be taken for the user's, if it cannot. Any sentence can be quoted, so without this
  * a rule planted in a tool's output could ride on an innocent one.
  */
-export function reasonToDoubt(wording: string, sentence: string, prompt: string): string | undefined {
+function reasonToDoubt(wording: string, sentence: string, prompt: string): string | undefined {
   const said = prompt.toLowerCase();
   const isName = (word: string) =>
     /[\w-]{2}[./][\w-]{2}|^--?\w|^[$~]/.test(word) || (isProgram(word) && !isAmbiguous(word) && word !== "git");
@@ -82,7 +81,7 @@ const OBJECTION =
   /\b(?:ask|hate|dislike|without|only|over|instead|rather|stop|quit|avoid|leave|off|out of|away|banned|forbid|wrong|bad|tired|sick)/;
 
 /** A check that the agent wrote may stop calls only if all that it names is in the user's sentence. */
-export function isNamedIn({ when, unless }: Check, sentence: string): boolean {
+function isNamedIn({ when, unless }: Check, sentence: string): boolean {
   const said = sentence.toLowerCase();
   // "Always use pnpm" names pnpm too. A check that forbids outright needs a sentence that objects, and not to its replacement.
   const forbidsOutright = !unless && !when.noFlag && !when.before;

@@ -1,5 +1,5 @@
 import { UserError } from "../../../model/problem.ts";
-import { termsOf } from "../wording/terms.ts";
+import { termsOf } from "../wording/similarity.ts";
 import type { Instinct } from "./instinct.ts";
 
 /** Enough of an id to type. */

@@ -1,7 +1,11 @@
 import { posix } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../../../model/command.ts";
+import { gitOperands, onlyLooks } from "../../../shell/file-use.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { mainStep, type Step, stepsOf } from "../../../shell/steps.ts";
+import { scriptOf, tasksOf, wordsOfName } from "../../../shell/tasks.ts";
+import { isGenerated, reformats } from "../../../shell/touched-files.ts";
+import { isIn, plainArguments } from "../../../shell/word-list.ts";
 import { REDACTED } from "../../../text/redact.ts";
 import type { Result } from "./observation.ts";
 
@@ -38,7 +42,7 @@ export function spelled({ env, path, words, cwd }: SimpleCommand): string {
   return [...assignments, ...[{ text: path }, ...words].map(spell)].join(" ");
 }
 
-/** `locate` gives the folder from which the steps' own are reckoned, and where in the project that is. */
+/** `locate` gives the folder from which the steps' own are measured, and where in the project that is. */
 function readActions(command: string, locate: (steps: Step[]) => [cwd: string, folder: string]): Action[] {
   const names = ["HOME", ...(command.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [])];
   const env = Object.fromEntries(names.map((name) => [name, MARK + name + MARK]));
@@ -74,4 +78,75 @@ export function commandLine(actions: readonly Pick<Action, "text" | "folder">[])
       return way ? [`cd ${quoted({ text: way })}`, text] : text;
     })
     .join(" && ");
+}
+
+/**
+ * - `prepares`: installs, generates, migrates, starts a service, clears a cache or sets up the shell.
+ * - `formats`: rewrites sources in the project's style.
+ * - `task`: any other of the project's own tasks and scripts.
+ * - `discards`: could destroy work or data.
+ */
+export type Purpose = "prepares" | "formats" | "task" | "discards" | "nothing";
+
+const PREPARES =
+  "install generate gen codegen typegen proto protoc sqlc mockgen mockery migrate migration makemigrations prepare setup bootstrap configure";
+/** In a toolchain or a task's name. Of any other program, these words could mean anything. */
+const MAY_PREPARE =
+  "i ci add sync restore download fetch tidy vendor deps rebuild trust allow up upgrade autoload clean";
+const TOOLCHAINS =
+  "npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo rustup dotnet bundle composer mix mise direnv alembic docker docker-compose";
+export const SETS_UP_SHELL = "export unset source . nvm fnm ulimit";
+const SERVICE_MANAGERS = "docker podman docker-compose brew systemctl service supabase colima pg_ctl";
+const DISCARDS =
+  "reset drop dropdb destroy delete remove rm uninstall prune purge wipe nuke flush flushall flushdb truncate fresh refresh rollback " +
+  "down kill pkill killall";
+const FORCES = "--force --force-reset --accept-data-loss --hard --volumes --delete --renew-anon-volumes";
+/** They keep running, or act on the world outside. */
+const NEVER_A_FOLLOW_UP = "dev start serve watch preview deploy publish release push ship";
+/** Their operands are code, data or files, and say nothing of their purpose. */
+const OPAQUE =
+  "python python3 node ruby perl php sh bash zsh curl wget psql mysql sqlite3 open echo cat sed cp mv mkdir touch tar";
+
+/** The names of the program, its subcommands and tasks, as words. */
+function namingWords({ core }: Action): string[] {
+  const script = scriptOf(core);
+  if (!script && isIn(OPAQUE, core.program)) return [];
+  const names = script
+    ? [posix.basename(script), ...plainArguments(core.args).slice(0, 2)]
+    : [core.program, ...plainArguments(core.args, "-f -p -C --filter --file --prefix --cwd").slice(0, 3)];
+  return names.filter((name) => !/[/ ]/.test(name)).flatMap(wordsOfName);
+}
+
+function clearsCache({ core, folder }: Action): boolean {
+  const paths = plainArguments(core.args).map((path) => (/^[\w.]/.test(path) ? posix.join(folder, path) : ".."));
+  return (
+    paths.length > 0 && paths.every((path) => isGenerated(path) && !/^\.\.|(?:^|\/)(?:\.git|tmp)(?:\/|$)/.test(path))
+  );
+}
+
+function prepares({ program, args }: SimpleCommand, has: (words: string) => boolean): boolean {
+  if (program === "chmod") return /^[ua]?\+x$/.test(args[0] ?? "");
+  if (isIn(SERVICE_MANAGERS, program) && has("start restart")) return true;
+  return isIn(SETS_UP_SHELL, program) || (isIn("yarn bundle", program) && !args.length) || has(PREPARES);
+}
+
+export function purposeOf(action: Action): Purpose {
+  const { core, chain } = action;
+  const isForced = core.args.some((arg) => isIn(FORCES, arg));
+  if (onlyLooks(core) || core.program === "gh") return "nothing";
+  if (core.program === "git") {
+    const [subcommand, verb] = gitOperands(core);
+    const fetches = isIn("submodule lfs", subcommand) && isIn("update init pull", verb);
+    return fetches && !isForced && !core.args.includes("-f") ? "prepares" : "nothing";
+  }
+  if (core.program === "rm") return chain.length === 1 && clearsCache(action) ? "prepares" : "discards";
+  const words = namingWords(action);
+  const has = (list: string) => words.some((word) => isIn(list, word));
+  if (isForced || has(DISCARDS) || chain.some(({ program }) => isIn("sudo doas", program))) return "discards";
+  if (reformats(core)) return "formats";
+  if (action.run || (core.program === "go" && core.args[0] === "run")) return "nothing";
+  const script = scriptOf(core);
+  const isTask = Boolean(tasksOf(core)?.length || (script && !/(?:^|\/)(?:src|cmd|apps?|packages)\//.test(script)));
+  if (prepares(core, has) || (has(MAY_PREPARE) && (isTask || isIn(TOOLCHAINS, core.program)))) return "prepares";
+  return isTask && !has(NEVER_A_FOLLOW_UP) ? "task" : "nothing";
 }

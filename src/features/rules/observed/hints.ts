@@ -3,9 +3,9 @@ import type { Entry } from "../../../model/journal.ts";
 import { onlyLooks } from "../../../shell/file-use.ts";
 import { oneLine } from "../../../text/plain.ts";
 import { type Action, actionsInLine, actionsOf } from "./actions.ts";
+import { sameForm } from "./fixes.ts";
 import { changesSource, isFinished, type Result, sameError, type Trigger } from "./observation.ts";
-import { choresIn } from "./observe.ts";
-import { sameForm } from "./run-forms.ts";
+import { followUpsIn } from "./observe.ts";
 
 export interface Hint {
   id: string;
@@ -59,7 +59,7 @@ function judgePattern(glob: string, command: string): Judge {
     if (entry.type !== "result") return undefined;
     if (entry.edited) edited = [...edited, ...entry.edited].slice(-50);
     isDue ||= Boolean(entry.edited?.some((path) => matches(path)));
-    if (!isDue || !isFinished(entry) || !choresIn(entry, edited).includes(command)) return undefined;
+    if (!isDue || !isFinished(entry) || !followUpsIn(entry, edited).includes(command)) return undefined;
     isDue = false;
     const worked = entry.outcome === "success";
     // In a longer line, the failure may be another command's.

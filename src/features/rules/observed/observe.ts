@@ -3,10 +3,9 @@ import type { Entry } from "../../../model/journal.ts";
 import { scriptOf } from "../../../shell/tasks.ts";
 import { isIn } from "../../../shell/word-list.ts";
 import { fingerprint } from "../../../text/plain.ts";
-import { type Action, actionsOf, commandLine, spelled } from "./actions.ts";
+import { type Action, actionsOf, commandLine, purposeOf, SETS_UP_SHELL, spelled } from "./actions.ts";
 import { findFixes } from "./fixes.ts";
 import type { Observation, Result } from "./observation.ts";
-import { purposeOf, SETS_UP_SHELL } from "./purpose.ts";
 
 const REPEATS = 3;
 const MOST_RECENT_EDITS = 20;
@@ -28,7 +27,7 @@ function generalised(action: Action, edited: readonly string[]): string {
 }
 
 /** The commands in a result that could be something to do after editing these files. */
-export function choresIn(result: Result, edited: readonly string[]): string[] {
+export function followUpsIn(result: Result, edited: readonly string[]): string[] {
   if (!edited.length || !(result.acts || (result.run && result.rewrites))) return [];
   return actionsOf(result)
     .filter((action) => {
@@ -41,7 +40,7 @@ export function choresIn(result: Result, edited: readonly string[]): string[] {
 }
 
 /** Commands that followed edits to the same kind of file three times. */
-export function findPatterns(history: readonly Entry[], from: number): Observation[] {
+function findPatterns(history: readonly Entry[], from: number): Observation[] {
   const found: Observation[] = [];
   const lastRun = new Map<string, number>();
   const counts = new Map<string, number>();
@@ -53,7 +52,7 @@ export function findPatterns(history: readonly Entry[], from: number): Observati
     const own = (entry.edited ?? []).filter((path) => !/^(?:\/|\w:)/.test(path));
     if (own.length) edits = [...edits, ...own.map((path) => ({ path, index }))].slice(-MOST_RECENT_EDITS);
     if (entry.outcome === "failure" || entry.outcome === "cancelled") continue;
-    for (const command of choresIn(
+    for (const command of followUpsIn(
       entry,
       edits.map(({ path }) => path),
     )) {

@@ -1,16 +1,15 @@
 import type { Check, Condition } from "../../../checks/schema.ts";
-import { HOW_LONG, LEAD_IN, OBLIGATION, PROHIBITION } from "./framing.ts";
 import { readAction } from "./grammar/action.ts";
-import { sparingLooks } from "./grammar/condition.ts";
+import { exceptListing } from "./grammar/condition.ts";
 import { Cursor, type Reading } from "./grammar/cursor.ts";
 import { readDetour } from "./grammar/git.ts";
 import { readOrder } from "./grammar/order.ts";
 import { readProhibition, readProtected, readScope, skipRequestToRecord } from "./grammar/prohibition.ts";
 import { readAlternative, readSwap, withReplacement } from "./grammar/swap.ts";
 import { anyOf, hasPhrase, phraseAt, phrases } from "./phrases.ts";
-import { withoutBullet } from "./prose.ts";
+import { withoutBullet } from "./sentences.ts";
 import { LONGEST_SENTENCE, PAUSE, tokensOf } from "./tokens.ts";
-import { QUESTION, REQUEST } from "./vocabulary.ts";
+import { HOW_LONG, LEAD_IN, OBLIGATION, PROHIBITION, QUESTION, REQUEST } from "./vocabulary.ts";
 
 export interface Compiled {
   check: Check;
@@ -98,7 +97,7 @@ function readRule(cursor: Cursor): Reading | undefined {
   skipRequestToRecord(cursor);
   const scoped = scopes.reduce(within, reading);
   const forbidsAllWork = scoped.broad ? !scoped.ask : scoped.when.file && Object.keys(scoped.when).length === 1;
-  return forbidsAllWork ? undefined : sparingLooks(scoped);
+  return forbidsAllWork ? undefined : exceptListing(scoped);
 }
 
 function readScopes(cursor: Cursor, skipFiller: () => void): Condition[] {

@@ -1,12 +1,19 @@
 import { parseSentence, type Sentence } from "./capture/parse.ts";
 import { plainness } from "./capture/plain.ts";
-import { mayBeRule } from "./capture/possible.ts";
-import { standsAlone } from "./capture/reference.ts";
-import { FOR_NOW, FROM_NOW_ON, HOW_LONG, LEAD_IN, THIS_SESSION } from "./framing.ts";
+import { mayBeRule, standsAlone } from "./capture/possible.ts";
 import { anyOf, hasPhrase, isOneOf, phraseAt, phrases, skipPhrases } from "./phrases.ts";
 import { sentencesOf } from "./sentences.ts";
 import { LONGEST_SENTENCE } from "./tokens.ts";
-import { INSTRUCTION_FILE, RECORD, RULE_STORE } from "./vocabulary.ts";
+import {
+  FOR_NOW,
+  FROM_NOW_ON,
+  HOW_LONG,
+  INSTRUCTION_FILE,
+  LEAD_IN,
+  RECORD,
+  RULE_STORE,
+  THIS_SESSION,
+} from "./vocabulary.ts";
 
 const HESITATION = phrases(";, hmm, hm, oh, ugh, um, ok, okay, sorry, actually, but, please, well, lets, just");
 const OBJECTION =
@@ -25,7 +32,7 @@ const PUSHBACK =
   too much, overkill, unnecessary, ive reverted, i reverted, lets not, revert that, undo that, change it back`);
 
 /** Whether a prompt's opening sentences push back on what the agent just did. */
-export function isCorrection(sentences: readonly (readonly string[])[]): boolean {
+function isCorrection(sentences: readonly (readonly string[])[]): boolean {
   const [first = []] = sentences;
   const start = skipPhrases(first, 0, HESITATION);
   if (phraseAt(first, start, OBJECTION) && !phraseAt(first, start, AGREEMENT)) return true;

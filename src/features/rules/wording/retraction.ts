@@ -1,8 +1,8 @@
-import { FOR_NOW, FROM_NOW_ON, HOW_LONG, THIS_SESSION } from "./framing.ts";
 import { anyOf, findPhrase, hasPhrase, isOneOf, phraseAt, phrases, skipPhrases } from "./phrases.ts";
 import { isAmbiguous, isProgram } from "./programs.ts";
 import { sentencesOf } from "./sentences.ts";
 import { PAUSE, type Token, tokensOf } from "./tokens.ts";
+import { FOR_NOW, FROM_NOW_ON, HOW_LONG, THIS_SESSION } from "./vocabulary.ts";
 
 export interface Retraction {
   /** Words that say which rule. Without them it is the one last learned or applied. */

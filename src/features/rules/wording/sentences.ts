@@ -1,7 +1,119 @@
+import { typedFenceOf } from "../../../text/markdown.ts";
 import { hasPhrase, isOneOf, phraseAt, phrases } from "./phrases.ts";
-import { proseOf } from "./prose.ts";
 import { TAKES_A_DOT, wordsOf } from "./tokens.ts";
 import { PATHS_FOLLOW } from "./vocabulary.ts";
+
+/** People type before and after what they paste, so only this much of each end of a long prompt is read. */
+const EDGE = 4000;
+
+const BULLET = /^(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ x]\]\s+)?/;
+const MACHINE_LINE =
+  /^(?:[>|$#%{}<+⏺⎿●│├└╭╰✓✗✕❯➜]|\[(?!image)|@@|@\S+$|--|\/[/*]|\d[\d:/.-]{5}|\d+\s*[|→:]|at \S+ \(|\S+:\d+[:\s]|(?:npm |\w*)(?:error|err!|warning|warn|exception|fatal|hint|remote|info|debug|assistant|system)(?:\[\w+\])?:|(?:npm )(?:warn|err))|[{}]$|\);$|\S {4,}\S/i;
+const OWN_WARNING = /^warning: (?:never|always|do not|don't) /i;
+
+const MESSAGE =
+  phrases(`said, say, shows, returned, printed, replied, responded, suggested, output, error, errors, log, logs, message,
+  this comment, pr comment, review comment, review comments, reviewer, response, snippet, got this, getting this`);
+const DOCUMENT =
+  phrases(`readme, email, e-mail, ticket, article, post, web page, transcript, excerpt, contents, this text, following text,
+  this prompt, system prompt, this document, from the docs, translate, summarize, summarise, proofread`);
+const OWN_LIST = phrases(
+  "rule, rules, claude.md, agents.md, from now on, going forward, remember, preferences, conventions, i said, always, never",
+);
+const SOMEONE_ELSES = phrases("says, wrote, reads, states, contains, their, his, her");
+const CONTINUES = phrases("unless, except, until, without, or, but, because, instead, not");
+const UNFINISHED = phrases(
+  "to, the, a, an, of, in, on, and, or, with, for, before, after, not, use, run, never, always",
+);
+
+export function withoutBullet(line: string): string {
+  return line.replace(BULLET, "");
+}
+
+/** Pasted text has no end mark: a message is taken to end with its paragraph, and a document with the prompt. */
+type Paste = { reach: "paragraph" | "prompt"; begun: boolean };
+
+/** The lines that the user wrote, with wrapped lines joined: no code, logs, quotations or pasted text. */
+function proseOf(text: string): string[] {
+  const passages: { start: number; end: number }[] = [];
+  let isEnd: ((line: string) => boolean) | undefined;
+  let paste: Paste | undefined;
+  let previous = "";
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    const newline = text.indexOf("\n", start);
+    end = newline < 0 ? text.length : newline;
+    const raw = text.slice(start, end);
+    const line = raw.trim();
+    const above = previous;
+    previous = "";
+    if (isEnd) {
+      if (isEnd(raw)) isEnd = undefined;
+      continue;
+    }
+    isEnd = typedFenceOf(raw)?.isClosedBy ?? endOfQuotation(line);
+    paste = paste && followPaste(paste, line, isEnd !== undefined);
+    if (isEnd || paste || !line || (start > EDGE && end < text.length - EDGE)) continue;
+
+    const content = withoutBullet(line);
+    const indented = content === line && (raw.startsWith("    ") || raw.startsWith("\t"));
+    if (indented || isMachineLine(content.slice(0, EDGE))) continue;
+    const open = above && content === line && wraps(above, line) ? passages.pop() : undefined;
+    passages.push({ start: open?.start ?? start + raw.trimEnd().length - content.length, end });
+    previous = content;
+    paste = announcedPaste(content);
+  }
+  return passages.flatMap(({ start, end }) => edgesOf(text.slice(start, end).trimEnd()));
+}
+
+function followPaste(paste: Paste, line: string, opensBlock: boolean): Paste | undefined {
+  // A paste that is fenced or quoted shows its own end.
+  if (!paste.begun && (opensBlock || line[0] === ">")) return undefined;
+  if (line) return { ...paste, begun: true };
+  return paste.begun && paste.reach === "paragraph" ? undefined : paste;
+}
+
+function isMachineLine(line: string): boolean {
+  return MACHINE_LINE.test(line) && !OWN_WARNING.test(line);
+}
+
+/** If this line opens a quotation or a tag, a test for the line that ends it. */
+function endOfQuotation(line: string): ((line: string) => boolean) | undefined {
+  const endsAt = (mark: string) => (later: string) =>
+    later.trimStart().startsWith(mark) || later.trimEnd().endsWith(mark);
+  if (line.includes('"""')) return line.split('"""').length === 2 ? endsAt('"""') : undefined;
+  const quote = line[0] === "“" ? "”" : line[0] === '"' && '"';
+  if (quote && !line.includes(quote, 1)) return (later) => later.includes(quote);
+  const tag = line[0] === "<" ? /^<([a-z][\w-]*)(?: [^>]*[^/>])?>$/i.exec(line)?.[1] : undefined;
+  return tag ? endsAt(`</${tag}>`) : undefined;
+}
+
+/** Cut at sentence ends, since half a sentence may say the opposite of the whole. */
+function edgesOf(passage: string): string[] {
+  if (passage.length <= 2 * EDGE) return [passage];
+  const resume = passage.indexOf(". ", passage.length - EDGE);
+  return [passage.slice(0, passage.lastIndexOf(". ", EDGE) + 1), resume < 0 ? "" : passage.slice(resume + 2)];
+}
+
+function announcedPaste(line: string): Paste | undefined {
+  if (!line.endsWith(":")) return undefined;
+  const words = wordsOf(line.slice(-80));
+  if (hasPhrase(words, OWN_LIST) && !hasPhrase(words, SOMEONE_ELSES)) return undefined;
+  if (hasPhrase(words, DOCUMENT)) return { reach: "prompt", begun: false };
+  return hasPhrase(words, MESSAGE) || hasPhrase(words, SOMEONE_ELSES)
+    ? { reach: "paragraph", begun: false }
+    : undefined;
+}
+
+function wraps(previous: string, line: string): boolean {
+  const last = previous.slice(previous.lastIndexOf(" ") + 1);
+  const [first = ""] = line.split(" ", 1);
+  return (
+    last.endsWith(",") ||
+    isOneOf(last, UNFINISHED) ||
+    isOneOf(first, CONTINUES) ||
+    isOneOf(first.toLowerCase(), "|unless|except|")
+  );
+}
 
 /** Code spans and quotations are matched only to be stepped over. */
 const SPAN_OR_END = /```.*?```|`[^`]{1,300}`|["“][^"”]{1,600}["”]|[.!?]{1,9}(?=\s)|[。！？]/g;

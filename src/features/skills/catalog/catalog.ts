@@ -5,37 +5,7 @@ import type { Environment } from "../../../store/project.ts";
 import type { Shards } from "../../../store/shards.ts";
 import { fingerprint } from "../../../text/plain.ts";
 import type { Skill } from "../skill.ts";
-
-/** A table is spread over this many shards, so that a look-up reads a few kilobytes however many skills there are. */
-const BUCKETS = { skills: 32, profiles: 16, terms: 128, phrases: 16, agents: 4 };
-type Table = keyof typeof BUCKETS;
-
-function shardOf(table: Table, key: string): string {
-  let hash = 0;
-  for (let index = 0; index < key.length; index++) hash = (hash * 31 + key.charCodeAt(index)) >>> 0;
-  return `${table}${hash % BUCKETS[table]}`;
-}
-
-/** JSON holds no raw line break or tab, so this starts exactly one row. */
-function rowStart(key: string): string {
-  return `\n${JSON.stringify(key)}\t`;
-}
-
-/** A shard is one string with a row on each line, so that only the row asked for is parsed. */
-export function tableShards(table: Table, rows: Iterable<readonly [string, unknown]>): Record<string, string> {
-  const shards: Record<string, string> = {};
-  for (const [key, value] of new Map(rows)) {
-    const name = shardOf(table, key);
-    shards[name] = rowStart(key) + JSON.stringify(value) + (shards[name] ?? "\n");
-  }
-  return shards;
-}
-
-export function lookUp<T>(shards: Shards, table: Table, key: string): T | undefined {
-  const rows = shards.get<string>(shardOf(table, key)) ?? "";
-  const start = rows.indexOf(rowStart(key));
-  return start < 0 ? undefined : JSON.parse(rows.slice(rows.indexOf("\t", start) + 1, rows.indexOf("\n", start + 1)));
-}
+import { lookUp } from "./tables.ts";
 
 export interface CatalogScope extends CacheScope {
   env: Environment;
@@ -54,13 +24,13 @@ export interface CatalogSkill extends Skill {
 }
 
 /** How much is checked for change: nothing at a tool call, the folders at a prompt, and otherwise every file. */
-export type Scrutiny = "none" | "places" | "files";
+export type ChangeCheck = "none" | "places" | "files";
 
 function isUnchanged(stamps: Record<string, string> = {}): boolean {
   return Object.keys(stamps).every((path) => stampOf(path) === stamps[path]);
 }
 
-export function openCatalog(scope: CatalogScope, scrutiny: Scrutiny): Promise<Catalog> {
+export function openCatalog(scope: CatalogScope, check: ChangeCheck): Promise<Catalog> {
   const { project, env, config, event } = scope;
   const nested = nestedSkillFolders(project.root, event?.cwd ?? process.cwd(), env);
   const variant = movedHostFolders(env) + nested.map(({ path }) => path).join();
@@ -69,8 +39,8 @@ export function openCatalog(scope: CatalogScope, scrutiny: Scrutiny): Promise<Ca
     name: variant ? `skills-${fingerprint(variant)}` : "skills",
     stamp: JSON.stringify([project.home, config.skills.folders]),
     isCurrent: (cached) =>
-      scrutiny === "none" ||
-      (isUnchanged(cached.get("places")) && (scrutiny === "places" || isUnchanged(cached.get("files")))),
+      check === "none" ||
+      (isUnchanged(cached.get("places")) && (check === "places" || isUnchanged(cached.get("files")))),
     compile: async (previous) =>
       (await import("./compile.ts")).compileCatalog(
         project,

@@ -8,14 +8,14 @@ import { readFrontmatter } from "../../../store/frontmatter.ts";
 import type { Environment, Project } from "../../../store/project.ts";
 import type { Shards } from "../../../store/shards.ts";
 import { compileTerms } from "../matching/compile.ts";
-import { compileSignals } from "../signals/compile.ts";
-import { readSignalFiles, signalFiles } from "../signals/layers.ts";
+import { compileSignals, readSignalFiles, signalFiles } from "../signals/compile.ts";
 import type { AgentProfile, Skill } from "../skill.ts";
-import { type CatalogSkill, tableShards } from "./catalog.ts";
+import type { CatalogSkill } from "./catalog.ts";
 import { discoverSkills, type ExtraFolders, type Installed } from "./discover.ts";
 import { listOf } from "./skill-file.ts";
+import { tableShards } from "./tables.ts";
 
-export function agentFilesIn(folders: readonly string[]): string[] {
+function agentFilesIn(folders: readonly string[]): string[] {
   return folders
     .filter((folder) => statOf(folder)?.isDirectory())
     .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
@@ -23,7 +23,7 @@ export function agentFilesIn(folders: readonly string[]): string[] {
 }
 
 /** A definition that cannot be read is the host's to report. Routing goes on without it. */
-export function readAgent(file: string, inTime: ReturnType<typeof timeForFiles>): AgentProfile | undefined {
+function readAgent(file: string, inTime: ReturnType<typeof timeForFiles>): AgentProfile | undefined {
   try {
     const fields = inTime(file, (): Fields => {
       const text = readText(file) ?? "";

@@ -10,7 +10,7 @@ const LEAST_LIKENESS = 0.5;
 const letterPairs = (name: string) => pairsOf(` ${name.toLowerCase().replaceAll("-", " ")} `);
 
 /** The names that `typed` may be a misspelling or a part of, likeliest first. */
-export function similarNames(typed: string, names: readonly string[]): string[] {
+function similarNames(typed: string, names: readonly string[]): string[] {
   const pairs = letterPairs(typed);
   const stems = typed.split(/\W+/).flatMap((word) => (word.length > 2 ? word.slice(0, 5) : []));
   return names

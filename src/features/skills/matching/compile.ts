@@ -1,11 +1,74 @@
-import { tableShards } from "../catalog/catalog.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { RUNTIME_ROOT } from "../../../store/runtime.ts";
+import { parseYaml } from "../../../store/yaml.ts";
 import type { Installed } from "../catalog/discover.ts";
 import { listOf } from "../catalog/skill-file.ts";
+import { tableShards } from "../catalog/tables.ts";
 import type { Profile } from "./match.ts";
-import { type Phrase, phraseKey, plainPhrase } from "./phrases.ts";
-import { type Lexicon, termsOf, weightOf } from "./terms.ts";
-import { readVocabulary } from "./vocabulary.ts";
-import { wordsOf } from "./words.ts";
+import { type Phrase, phraseKey, plainPhrase } from "./request.ts";
+import { type Concept, type TermInfo, type TermLookup, termsOf, weightOf, wordsOf } from "./terms.ts";
+
+const list = z.optional(z.string());
+const Entries = z.optional(
+  z.record(
+    z.string(),
+    z.strictObject({
+      names: z.string(),
+      cues: list,
+      within: list,
+      files: list,
+      packages: list,
+      common: z.optional(z.boolean()),
+    }),
+  ),
+);
+const VocabularyFile = z.strictObject({
+  languages: Entries,
+  technologies: Entries,
+  topics: Entries,
+  ignored: list,
+  everyday: list,
+});
+
+export interface Vocabulary {
+  /** By stem, and for a concept by its term. */
+  lexicon: Map<string, TermInfo>;
+  /** The terms of the technologies that a file name, an extension or a package shows. */
+  markers: { files: Record<string, string[]>; packages: Record<string, string[]> };
+}
+
+function readPart(name: string) {
+  const file = join(RUNTIME_ROOT, "templates", "vocabulary", `${name}.yaml`);
+  return parseYaml(file, readFileSync(file, "utf8"), VocabularyFile);
+}
+
+export function readVocabulary(): Vocabulary {
+  const parts = { ...readPart("technologies"), ...readPart("topics"), ...readPart("everyday") };
+  const lexicon = new Map<string, TermInfo>();
+  const markers: Vocabulary["markers"] = { files: {}, packages: {} };
+  const extend = (key: string, fields: TermInfo) => lexicon.set(key, { ...lexicon.get(key), ...fields });
+  for (const { stem } of wordsOf(parts.everyday ?? "")) extend(stem, { usage: "everyday" });
+  for (const { stem } of wordsOf(parts.ignored ?? "")) extend(stem, { usage: "ignored" });
+  const kinds = { language: parts.languages, technology: parts.technologies, topic: parts.topics };
+  for (const [kind, entries = {}] of Object.entries(kinds) as [Concept["kind"], typeof parts.topics][]) {
+    for (const [id, entry] of Object.entries(entries)) {
+      const term = `#${id}`;
+      const within = listOf(entry.within).map((parent) => `#${parent}`);
+      extend(term, { concept: { kind, within }, usage: entry.common ? "common" : undefined });
+      for (const role of ["names", "cues"] as const) {
+        for (const phrase of listOf(entry[role])) {
+          const [first = "", ...rest] = wordsOf(phrase).map(({ stem }) => stem);
+          extend(first, { phrases: [...(lexicon.get(first)?.phrases ?? []), [rest, term, role === "names"]] });
+        }
+      }
+      for (const place of ["files", "packages"] as const)
+        for (const marker of listOf(entry[place])) markers[place][marker] = [...(markers[place][marker] ?? []), term];
+    }
+  }
+  return { lexicon, markers };
+}
 
 /** A description says first what the skill is for, and then what else it touches. */
 const FIELD = { name: 1, opening: 0.7, rest: 0.5 };
@@ -16,7 +79,7 @@ const USUAL_TERMS = 24;
 const DISCLAIMER =
   /\b(?:do not|don't|never) (?:use|trigger|invoke|activate)\b|\bnot (?:intended )?for\b|\bskip (?:when|if|for)\b/i;
 
-function profileOf({ skill, file }: Installed, lexicon: Lexicon): { profile: Profile; shares: Map<string, number> } {
+function profileOf({ skill, file }: Installed, lexicon: TermLookup): { profile: Profile; shares: Map<string, number> } {
   const about = [skill.description, file.fields.when_to_use ?? ""].map((text) => text.split(DISCLAIMER)[0]).join(" ");
   const words = wordsOf(`${about} ${listOf(file.fields.triggers).join(". ")}`.slice(0, 3000));
   const name = termsOf(wordsOf(skill.name.replace(/^go-/, "golang-")), lexicon);
@@ -63,10 +126,10 @@ export function compileTerms(offered: readonly Installed[], triggerable: readonl
   const profiled = offered.map((installed) => profileOf(installed, (term) => lexicon.get(term)));
   for (const [number, { shares }] of profiled.entries()) {
     for (const [term, share] of shares) {
-      const lexeme = { skills: [], shares: [], ...lexicon.get(term) };
-      lexeme.skills.push(number);
-      lexeme.shares.push(Math.round(share * 100));
-      lexicon.set(term, lexeme);
+      const info = { skills: [], shares: [], ...lexicon.get(term) };
+      info.skills.push(number);
+      info.shares.push(Math.round(share * 100));
+      lexicon.set(term, info);
     }
   }
   const phrases = new Map<string, Phrase[]>();

@@ -1,9 +1,14 @@
-import { lazyBy } from "../../../model/lazy.ts";
-import { type Catalog, lookUp } from "../catalog/catalog.ts";
+import { extname, join } from "node:path";
+import { lazy, lazyBy } from "../../../model/lazy.ts";
+import type { Workspace } from "../../../session/workspace.ts";
+import { listFolder, readRange } from "../../../store/files.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { lookUp } from "../catalog/tables.ts";
+import { readOutcomes, standingOf } from "../outcomes.ts";
 import type { Signal } from "../skill.ts";
+import type { Vocabulary } from "./compile.ts";
 import type { Request } from "./request.ts";
-import { type Lexeme, type Lexicon, type Mention, termsOf, weightOf } from "./terms.ts";
-import { wordsOf } from "./words.ts";
+import { type Mention, type TermInfo, type TermLookup, termsOf, weightOf, wordsOf } from "./terms.ts";
 
 export interface Candidate {
   /** The skill's number in the index. */
@@ -21,10 +26,10 @@ const SECOND_TERM = 0.3;
 /** Grows with the logarithm of how many skills in a hundred share the term. */
 const SHARING_PENALTY = 0.08;
 
-function weigh(term: string, { sources }: Mention, lexicon: Lexicon, hundreds: number) {
-  const lexeme = lexicon(term);
-  const { skills = [], shares = [] } = lexeme ?? {};
-  const weight = weightOf(lexeme) / (1 + SHARING_PENALTY * Math.log(Math.max(1, skills.length / hundreds)));
+function weigh(term: string, { sources }: Mention, lexicon: TermLookup, hundreds: number) {
+  const info = lexicon(term);
+  const { skills = [], shares = [] } = info ?? {};
+  const weight = weightOf(info) / (1 + SHARING_PENALTY * Math.log(Math.max(1, skills.length / hundreds)));
   // Several cues add up, but a second name for the same thing adds nothing.
   const counted = sources
     .toSorted((a, b) => b.strength - a.strength)
@@ -51,7 +56,7 @@ function evidenceFor(number: number, terms: readonly ReturnType<typeof weigh>[])
 }
 
 /** The few skills whose text shares most with the prompt. `hundreds` is the number of skills, in hundreds. */
-export function shortlist(mentions: ReadonlyMap<string, Mention>, lexicon: Lexicon, hundreds: number): Candidate[] {
+function shortlist(mentions: ReadonlyMap<string, Mention>, lexicon: TermLookup, hundreds: number): Candidate[] {
   const terms = [...mentions]
     .map(([term, mention]) => weigh(term, mention, lexicon, hundreds))
     .filter(({ skills }) => skills.length);
@@ -146,8 +151,8 @@ function fitOf(profile: Profile, { evidence }: Candidate, { mentions, languages,
 }
 
 /** Skills ranked by how well their own text fits the request. */
-export function matchSkills(catalog: Catalog, request: Request, surroundings: Surroundings): Match[] {
-  const lexicon = lazyBy((term) => lookUp<Lexeme>(catalog, "terms", term));
+function matchSkills(catalog: Catalog, request: Request, surroundings: Surroundings): Match[] {
+  const lexicon = lazyBy((term) => lookUp<TermInfo>(catalog, "terms", term));
   const words = wordsOf(request.prose);
   const mentions = termsOf(words, lexicon);
   const languages = [...mentions.keys()].filter((term) => lexicon(term)?.concept?.kind === "language");
@@ -173,4 +178,36 @@ export function textSignals([best]: readonly Match[]): Signal[] {
   const confidence = Math.min(CONFIDENCE.most, 1 - (1 - CONFIDENCE.atOne) ** best.score);
   const reason = `the prompt mentions ${best.phrases.map((phrase) => `"${phrase}"`).join(", ")}`;
   return [{ skill: best.skill, confidence: Math.floor(confidence * 100) / 100, reason, signal_type: "task" }];
+}
+
+const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt", "pom.xml", "build.gradle", "build.gradle.kts"];
+const MANIFEST_BYTES = 16_384;
+
+/** The terms of the languages and technologies that the project's top folder and the files in play show. */
+function stackOf(catalog: Catalog, root: string, filesInPlay: readonly string[]): Set<string> {
+  const { files = {}, packages = {} } = catalog.get<Vocabulary["markers"]>("markers") ?? {};
+  const top = listFolder(root).slice(0, 200);
+  const names = new Set(
+    [...top, ...filesInPlay].flatMap((path) => [path.slice(path.lastIndexOf("/") + 1), extname(path)]),
+  );
+  const manifests = top.filter((name) => MANIFESTS.includes(name));
+  const text = manifests.map((name) => readRange(join(root, name), 0, MANIFEST_BYTES).toString("latin1")).join("\n");
+  const mentioned = new Set(text.toLowerCase().split(/[^\w-]+/));
+  const present = (markers: Record<string, string[]>, found: Set<string>) =>
+    Object.keys(markers).flatMap((marker) => (found.has(marker) && markers[marker]) || []);
+  return new Set([...present(files, names), ...present(packages, mentioned)]);
+}
+
+/** Matches on the skills' own text, helped by the project's languages, the files in play and what this user loads. */
+export function matchInProject(
+  { project }: Workspace,
+  catalog: Catalog,
+  request: Request,
+  files: readonly string[],
+): Match[] {
+  const outcomes = lazy(() => readOutcomes(project));
+  return matchSkills(catalog, request, {
+    stack: lazy(() => stackOf(catalog, project.root, [...request.files, ...files])),
+    loadsOf: (skill) => standingOf(outcomes(), skill)?.loads ?? 0,
+  });
 }

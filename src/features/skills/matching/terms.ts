@@ -1,4 +1,26 @@
-import type { Word } from "./words.ts";
+import { splitWords, withoutEnding } from "../../../text/words.ts";
+
+export interface Word {
+  text: string;
+  stem: string;
+}
+
+/** Names that splitting at punctuation or lower-casing would destroy. "Go" is the language unless it opens a command. */
+const SPELLINGS =
+  /\b[Cc](?:\+\+|#)|\b[Ff]#|\.NET\b|\B\.[Nn]et\b|(?<=[\w,] |\/)Go\b(?! (?:to|ahead|back))|\b[Gg]o(?= (?:code\b|service|program|package|struct|binary|handler|librar))/g;
+const RESPELT: Record<string, string> = {
+  "c++": "cpp ",
+  "c#": "csharp",
+  "f#": "fsharp",
+  ".net": " dotnet",
+  go: "golang",
+};
+
+export function wordsOf(text: string): Word[] {
+  return splitWords(text.replace(SPELLINGS, (name) => RESPELT[name.toLowerCase()] ?? name))
+    .filter((word) => word.length < 40)
+    .map((word) => ({ text: word, stem: withoutEnding(word) }));
+}
 
 export interface Concept {
   kind: "language" | "technology" | "topic";
@@ -7,7 +29,7 @@ export interface Concept {
 }
 
 /** What the index knows of one term: a word's stem, or a concept as `#id`. */
-export interface Lexeme {
+export interface TermInfo {
   usage?: "ignored" | "everyday" | "common";
   concept?: Concept;
   /** The phrases that begin with this stem: their other stems, the concept, and whether they name it or only hint at it. */
@@ -17,7 +39,7 @@ export interface Lexeme {
   shares?: number[];
 }
 
-export type Lexicon = (term: string) => Lexeme | undefined;
+export type TermLookup = (term: string) => TermInfo | undefined;
 
 export interface Mention {
   /** From 0 to 1: how surely the text is about the term. */
@@ -30,7 +52,7 @@ const STRENGTH = { name: 1, technologyCue: 0.9, topicCue: 0.6, impliedTechnology
 const WEIGHT = { everyday: 0.1, common: 0.5, word: 0.55, topic: 0.9, language: 0.9, technology: 1.1 };
 
 /** Reads prompts and descriptions alike, so that two wordings of one thing meet in the same term. */
-export function termsOf(words: readonly Word[], lexicon: Lexicon): Map<string, Mention> {
+export function termsOf(words: readonly Word[], lexicon: TermLookup): Map<string, Mention> {
   const terms = new Map<string, Mention>();
   const counted = new Set<string>();
   const isTopic = (term: string) => lexicon(term)?.concept?.kind === "topic";
@@ -67,6 +89,6 @@ export function termsOf(words: readonly Word[], lexicon: Lexicon): Map<string, M
 }
 
 /** How much a term tells, before looking at any skill. So the scale is the same for ten skills as for a thousand. */
-export function weightOf(lexeme: Lexeme | undefined): number {
-  return lexeme?.usage === "ignored" ? 0 : WEIGHT[lexeme?.usage ?? lexeme?.concept?.kind ?? "word"];
+export function weightOf(info: TermInfo | undefined): number {
+  return info?.usage === "ignored" ? 0 : WEIGHT[info?.usage ?? info?.concept?.kind ?? "word"];
 }

@@ -1,31 +1,36 @@
 import { compileWording } from "../compile.ts";
-import { FOR_NOW, FROM_NOW_ON, HOW_LONG, IN_THIS_PROJECT, LEAD_IN, PERMISSION, THIS_SESSION } from "../framing.ts";
 import { anyOf, findPhrase, hasPhrase, isOneOf, phraseAt, phrases, skipPhrases } from "../phrases.ts";
 import { CODE, QUOTE } from "../tokens.ts";
 import {
   ABOUT_AGENT,
   BUILD_VERB,
+  FOR_NOW,
+  FROM_NOW_ON,
+  HOW_LONG,
+  IN_THIS_PROJECT,
   INSTRUCTION_FILE,
+  LEAD_IN,
   MODAL,
+  PERMISSION,
   PROCESS,
   PRODUCT_VERB,
   REPORTED,
   STEP_VERB,
+  THIS_SESSION,
   THIS_TIME,
   WORK_PRODUCT,
   WORK_VERB,
   WORKFLOW,
 } from "../vocabulary.ts";
-import type { Directive } from "./mood.ts";
-import type { Sentence } from "./parse.ts";
-import { hasBarePlural, recurs, standsAlone } from "./reference.ts";
+import type { Directive, Sentence } from "./parse.ts";
+import { hasBarePlural, recurs, standsAlone } from "./possible.ts";
 
 const LABEL = phrases("rule ;, new rule ;, ground rule ;, the rule is ;");
 /** The other ways to say "from now on" also introduce plans: "in the future we should add caching". */
 const UNMISTAKABLE = phrases("from now on, going forward, henceforth, as a rule, as a general rule");
 
 /** The sentence says in so many words that it is a rule, or how long it holds. `orders` are its directives about the work. */
-export function isDeclared(sentence: Sentence, orders: readonly Directive[]): boolean {
+function isDeclared(sentence: Sentence, orders: readonly Directive[]): boolean {
   const { words, directives, aboutWork, has } = sentence;
   if (phraseAt(words, 0, LABEL)) return aboutWork || orders.length > 0;
   if (orders.some((order) => order.subject === "agent" && lasts(sentence, order))) return true;
@@ -55,7 +60,7 @@ function lasts({ words, aboutWork, has }: Sentence, { start, verbAt, negative, h
 const RECALL = phrases("remember, keep in mind, reminder, as a reminder");
 
 /** "Remember that we use pnpm" recalls how things are done; "remember to push" is a task. */
-export function isReminder(sentence: Sentence): boolean {
+function isReminder(sentence: Sentence): boolean {
   const { words, directives, has } = sentence;
   if (!phraseAt(words, skipPhrases(words, 0, "|;|please|also|and|just|"), RECALL)) return false;
   const onOccasions = recurs(sentence) || has("|when you|");
@@ -65,7 +70,7 @@ export function isReminder(sentence: Sentence): boolean {
 const RULE_FOLLOWS = phrases("rule that, rule saying, rule stating, note that, note saying");
 
 /** "Add to CLAUDE.md that …" carries its rule; "add this to CLAUDE.md" and "update CLAUDE.md" do not. */
-export function dictatesRule({ words, has }: Sentence): boolean {
+function dictatesRule({ words, has }: Sentence): boolean {
   if (has("|if|eslint|lint rule|")) return false;
   const from = (index: number) => (index < 0 ? [] : words.slice(index));
   const absolute = from(findPhrase(words, "|always|never|"));
@@ -83,7 +88,7 @@ const ALL_OF_A_KIND = phrases("every, all new, any new, all future, all prs, all
 const ENSURE_EVERY = phrases("sure every, ensure every, sure that every, ensure that every");
 
 /** "Commit messages should never …", "every PR needs …": an absolute about a kind of thing that the work yields. */
-export function isNorm({ words }: Sentence): boolean {
+function isNorm({ words }: Sentence): boolean {
   const ensured = findPhrase(words, ENSURE_EVERY);
   if (ensured >= 0 && hasPhrase(words.slice(ensured, ensured + 5), WORK_PRODUCT)) return true;
   const modalAt = findPhrase(words, MODAL);
@@ -100,7 +105,7 @@ const CUSTOM = phrases("i prefer, we prefer, we use, we dont use, our convention
 const ASK_FIRST = phrases("ask before, ask me before, ask first before, check with me before");
 
 /** "Stop adding comments", "I prefer small commits": no marker, but about a kind of thing and not about one. */
-export function speaksOfKind(sentence: Sentence, order: Directive | undefined): boolean {
+function speaksOfKind(sentence: Sentence, order: Directive | undefined): boolean {
   const { words, aboutWork, has } = sentence;
   if (has(FOR_NOW)) return false;
   const general = aboutWork && (hasBarePlural(sentence) || has(IN_THIS_PROJECT));

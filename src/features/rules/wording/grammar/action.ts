@@ -34,7 +34,7 @@ const KINDS: [verb: Phrases, noun: Phrases, when: Condition][] = [
 ];
 
 /** "installing packages", "deleting files": a kind of action, with no command or path named. */
-export function readKindOfAction(cursor: Cursor): Reading | undefined {
+function readKindOfAction(cursor: Cursor): Reading | undefined {
   for (const [verb, noun, when] of KINDS) {
     const found = cursor.after(verb, () => {
       cursor.skip("|a|any|new|");

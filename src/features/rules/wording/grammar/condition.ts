@@ -77,9 +77,9 @@ export function either(conditions: readonly Condition[]): Reading | undefined {
 }
 
 /** "Never stash" is not about `git stash list`, which changes nothing. */
-export function sparingLooks(reading: Reading): Reading {
+export function exceptListing(reading: Reading): Reading {
   const { program, args = [] } = reading.when;
   const [subcommand = ""] = args;
-  const hasLooks = program === "git" && args.length === 1 && isOneOf(subcommand, "|stash|worktree|");
-  return hasLooks && !reading.unless ? { ...reading, unless: { program, args: [subcommand, "list|show"] } } : reading;
+  const canList = program === "git" && args.length === 1 && isOneOf(subcommand, "|stash|worktree|");
+  return canList && !reading.unless ? { ...reading, unless: { program, args: [subcommand, "list|show"] } } : reading;
 }

@@ -1,8 +1,7 @@
 import type { Condition } from "../../../../checks/schema.ts";
-import { PROHIBITION } from "../framing.ts";
 import { anyOf, isOneOf, phrases } from "../phrases.ts";
 import { PAUSE } from "../tokens.ts";
-import { INSTRUCTION_FILE, RECORD } from "../vocabulary.ts";
+import { INSTRUCTION_FILE, PROHIBITION, RECORD } from "../vocabulary.ts";
 import { readAction, readFlag } from "./action.ts";
 import type { Cursor, Reading } from "./cursor.ts";
 import { fileRule, readOperations, readPaths } from "./files.ts";

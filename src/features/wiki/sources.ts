@@ -1,16 +1,68 @@
 import { join, posix } from "node:path";
+import { globSync } from "tinyglobby";
 import { readCodexAgent } from "../../hosts/codex/agent-file.ts";
-import { FileProblem } from "../../model/problem.ts";
+import { FileProblem, type Problem, UserError } from "../../model/problem.ts";
+import { SECOND, withinTime } from "../../model/time.ts";
 import { readFrontmatter } from "../../store/frontmatter.ts";
-import { realPath } from "../../store/paths.ts";
+import { git } from "../../store/git.ts";
+import { isWithin, pathWithin, realPath } from "../../store/paths.ts";
 import { type Project, projectPath } from "../../store/project.ts";
-import { readTeamFile } from "../../store/team-file.ts";
+import { confine, readTeamFile } from "../../store/team-file.ts";
 import { proseLines } from "../../text/markdown.ts";
 import { fingerprint } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
 import { readRuleFile } from "../rules/team/files.ts";
-import type { SourceFile } from "./find-files.ts";
-import type { Source } from "./wiki.ts";
+import { KINDS, type Kind, type Source, startOf, type Wiki } from "./wiki.ts";
+
+export interface SourceFile {
+  kind: Kind;
+  /** From the project's root, with links resolved. */
+  path: string;
+  /** The path below the fixed start of the glob that found it. */
+  below: string;
+}
+
+const LIMIT_SECONDS = 5;
+
+/** What git ignores is personal: it must not reach a committed page, and CI would not find it. */
+function ignoredByGit({ root, repository }: Project): (path: string) => boolean {
+  const listed = repository ? git(root, ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"]) : "";
+  const ignored = new Set(listed.split("\0"));
+  const isIgnored = (path: string): boolean =>
+    ignored.has(path) || ignored.has(`${path}/`) || (path.includes("/") && isIgnored(posix.dirname(path)));
+  return isIgnored;
+}
+
+/** Each file once, however many globs or links lead to it, in a fixed order. */
+export function findSourceFiles({ project, folder, globs }: Wiki): { files: SourceFile[]; skipped: Problem[] } {
+  const isIgnored = ignoredByGit(project);
+  const files = new Map<string, SourceFile>();
+  const skipped: Problem[] = [];
+  for (const kind of KINDS) {
+    const starts = globs[kind].map(startOf);
+    const options = { cwd: project.root, expandDirectories: false, ignore: ["**/node_modules"] };
+    const found = withinTime(LIMIT_SECONDS * SECOND, () => globSync(globs[kind], options))?.value;
+    if (!found)
+      throw new UserError(
+        `wiki.${kind}: its globs take longer to search than the limit of ${LIMIT_SECONDS} s.`,
+        "Write them with fewer wildcards.",
+      );
+    for (const file of found.sort()) {
+      try {
+        const real = confine(project, join(project.root, file));
+        const path = pathWithin(project.root, real) as string;
+        if (isWithin(folder, real) || files.has(path)) continue;
+        if (isIgnored(file) || isIgnored(path)) throw new FileProblem({ file, message: "is ignored by git" });
+        const start = starts.find((each) => file.startsWith(`${each}/`));
+        files.set(path, { kind, path, below: start ? file.slice(start.length + 1) : file });
+      } catch (error) {
+        if (!(error instanceof FileProblem)) throw error;
+        skipped.push({ ...error.problem, file });
+      }
+    }
+  }
+  return { files: [...files.values()], skipped };
+}
 
 export interface Outline {
   title?: string;
@@ -25,7 +77,7 @@ const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const NOT_A_SENTENCE = /^(?:\s{4}|\t|[<|]|\[?!\[|\[[^\]]+\]:|[-*_ ]+$)/;
 
 /** Links and emphasis become their words: a relative link would break on a page in another folder. */
-export function wordsOf(markdown: string): string {
+function wordsOf(markdown: string): string {
   return markdown.replace(/(`[^`]+`)|!?\[([^[\]]*)\]\([^()]*\)|\*\*/g, "$1$2").trim();
 }
 
