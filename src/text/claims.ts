@@ -1,5 +1,6 @@
 import { lazy } from "../model/lazy.ts";
-import { FILLER, shareInCommon, stemOf, wordSet } from "./words.ts";
+import { wordSet } from "./plain.ts";
+import { FILLER, shareInCommon, stemOf } from "./words.ts";
 
 /** A sentence reduced to what it asserts. */
 export interface Claim {
@@ -54,9 +55,9 @@ export function readClaim(text: string): Claim {
     .replace(/\banymore\b|['’]s\b/g, "");
   const claim: Claim = { words: [], negatedAt: -1, predicateAt: -1 };
   for (const word of plain.match(WORD) ?? []) {
-    if (claim.predicateAt < 0 && PREDICATES.has(word)) claim.predicateAt = claim.words.length;
-    if (NEGATIONS.has(word) && claim.negatedAt < 0) claim.negatedAt = claim.words.length;
-    else if (!FILLER.has(word) && word !== ":") claim.words.push(stemOf(word));
+    if (claim.predicateAt < 0 && PREDICATES().has(word)) claim.predicateAt = claim.words.length;
+    if (NEGATIONS().has(word) && claim.negatedAt < 0) claim.negatedAt = claim.words.length;
+    else if (!FILLER().has(word) && word !== ":") claim.words.push(stemOf(word));
   }
   return claim;
 }

@@ -1,3 +1,5 @@
+import { lazy } from "../model/lazy.ts";
+
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…` : text;
 }
@@ -73,3 +75,6 @@ export function keepingBareCr(text: string, change: (text: string) => string): s
   const usual = lineEndOf(text);
   return changed.replace(/([^\r\n]*)(\r?\n|$)/g, (line, words, end) => written.get(line) ?? words + (end && usual));
 }
+
+/** Built on first use, since most hook runs never look. */
+export const wordSet = (words: string) => lazy(() => new Set<string | undefined>(words.split(/\s+/)));

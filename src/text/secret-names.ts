@@ -1,5 +1,6 @@
 import { lazy } from "../model/lazy.ts";
-import { LOOKS, type Span, secretAt, wordSet } from "./secret-values.ts";
+import { wordSet } from "./plain.ts";
+import { LOOKS, type Span, secretAt } from "./secret-values.ts";
 
 /** Every telling name holds one of these. Those with a sign are everyday words without it, as in "session 3f2a…". */
 export const NAME_HINTS =

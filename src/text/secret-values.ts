@@ -1,4 +1,4 @@
-import { lazy } from "../model/lazy.ts";
+import { wordSet } from "./plain.ts";
 
 // Patterns stand inside functions in the secret-* files, so that a hook which needs none of them builds none.
 
@@ -16,8 +16,6 @@ export const LOOKS = {
 } as const;
 
 export type Span = [start: number, end: number];
-
-export const wordSet = (words: string) => lazy(() => new Set<string | undefined>(words.split(/\s+/)));
 
 /** Only this much of a value is judged, which keeps the time linear. */
 const JUDGED = 160;

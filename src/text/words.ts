@@ -1,6 +1,5 @@
 import { stemmer } from "stemmer";
-
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(" "));
+import { wordSet } from "./plain.ts";
 
 /** Words that say nothing of a sentence's subject. */
 export const FILLER = wordSet(

@@ -3,9 +3,9 @@ import { DAY, dayOf } from "../../model/time.ts";
 import { trySave } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { injectionRisk } from "../../text/injection.ts";
-import { clip, oneLine } from "../../text/plain.ts";
+import { clip, oneLine, wordSet } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { FILLER, isUnspaced, pairsOf, splitWords, stemOf, wordSet } from "../../text/words.ts";
+import { FILLER, isUnspaced, pairsOf, splitWords, stemOf } from "../../text/words.ts";
 import { readDay } from "./file/tags.ts";
 import { everythingRecallable, type Recallable } from "./sources.ts";
 
@@ -49,7 +49,7 @@ function startOf(word: string): string {
 
 function readQuery(query: string): Term[] {
   const words = splitWords(fold(query).replace(new RegExp(KOREAN, "g"), (word) => ` ${pairsOf(word).join(" ")} `));
-  const telling = words.filter((word) => !FILLER.has(word) && !QUESTION_WORDS.has(word));
+  const telling = words.filter((word) => !FILLER().has(word) && !QUESTION_WORDS().has(word));
   const terms = (telling.length ? telling : words).map(
     (whole): Term => ({ text: startOf(whole), whole, unspaced: isUnspaced(whole) || KOREAN.test(whole) }),
   );

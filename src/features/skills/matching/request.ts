@@ -1,5 +1,5 @@
 import { withoutTypedCode } from "../../../text/markdown.ts";
-import { wordSet } from "../../../text/words.ts";
+import { wordSet } from "../../../text/plain.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { lookUp } from "../catalog/tables.ts";
 
@@ -46,7 +46,7 @@ export function readRequest(prompt: string): Request {
   return {
     prose,
     files: prose.includes(".") ? (prose.match(/[\w-]{1,80}\.[a-z]{1,10}\b/g) ?? []) : [],
-    isReply: REPLY_OPENERS.has(opening.split(" ", 1)[0]?.replace(/[,.!]+$/, "") ?? ""),
+    isReply: REPLY_OPENERS().has(opening.split(" ", 1)[0]?.replace(/[,.!]+$/, "") ?? ""),
     changesSubject: NEW_SUBJECT.some((words) => opening.includes(words)),
   };
 }
