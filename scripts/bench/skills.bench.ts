@@ -1,4 +1,4 @@
-import { readVocabulary } from "../../src/features/skills/matching/vocabulary.ts";
+import { readVocabulary } from "../../src/features/skills/matching/compile.ts";
 import { skill } from "../../test/skills/support.ts";
 import { createSandbox, DIST } from "../../test/support/sandbox.ts";
 import { type Case, compareWithEmptyNode } from "./timing.ts";

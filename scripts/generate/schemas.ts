@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { GuardPack } from "../../src/checks/schema.ts";
 import { Instinct } from "../../src/features/rules/instincts/instinct.ts";
 import { TeamRuleFile, TeamRuleIndex } from "../../src/features/rules/team/schema.ts";
-import { SignalsFile, SkillFrontmatter } from "../../src/features/skills/catalog/schema.ts";
+import { SignalsFile, SkillFrontmatter } from "../../src/features/skills/catalog/skill-file.ts";
 import { ConfigFile } from "../../src/model/config-schema.ts";
 import { TOOL_INPUTS } from "../../src/model/tool-inputs.ts";
 

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import type { Host } from "../../model/event.ts";
 import { UserError } from "../../model/problem.ts";
 import { statOf } from "../../store/files.ts";
-import { pathWithin } from "../../store/paths.ts";
+import { shownPath } from "../../store/paths.ts";
 import { locateProject, type Project } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
 import { colors, confirm, plain, show } from "../../terminal/terminal.ts";
@@ -24,18 +24,13 @@ function projectAt(dir: string): Project {
   return locateProject(resolve(dir), process.env);
 }
 
-function shortPath({ root, home }: Project, path: string): string {
-  const inHome = pathWithin(home, path);
-  return plain((root !== home && pathWithin(root, path)) || (inHome ? `~/${inHome}` : path));
-}
-
 /** Contents are left out, since a settings file may hold secrets. */
 const listed = (changes: Change[]): Listed[] => changes.map(({ file, what, action }) => ({ file, what, action }));
 
 function changeLines(project: Project, changes: Listed[]): string[] {
   const lines = changes.map(({ file, what, action }) => {
     const path = what === "skills" ? `${dirname(dirname(file))}/ingrained-*` : file;
-    return `  ${action}  ${shortPath(project, path)}  ${colors.dim(`(${what})`)}`;
+    return `  ${action}  ${plain(shownPath(project, path))}  ${colors.dim(`(${what})`)}`;
   });
   return [...new Set(lines)];
 }
@@ -77,7 +72,7 @@ export async function runUninstall(dir: string, flags: Flags): Promise<void> {
     [
       changes.length ? done : "There is nothing to take out here.",
       ...changeLines(project, changes),
-      ...kept.map((path) => `Your data stays in ${shortPath(project, path)}; --purge deletes it.`),
+      ...kept.map((path) => `Your data stays in ${plain(shownPath(project, path))}; --purge deletes it.`),
       ...(stillForUser ? ["It still acts in all your projects; `ingrained uninstall --user` ends that."] : []),
     ].join("\n"),
   );

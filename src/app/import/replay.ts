@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openSummaries } from "../../features/memory/sessions/summaries.ts";
+import { openSummaries } from "../../features/memory/sessions/summary.ts";
 import type { Reading } from "../../hosts/records.ts";
 import type { PastEvent } from "../../hosts/transcript-format.ts";
 import { pastEvents } from "../../hosts/transcripts.ts";

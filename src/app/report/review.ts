@@ -1,4 +1,4 @@
-import { scopeFile, shownPath } from "../../features/memory/file/places.ts";
+import { scopeFile } from "../../features/memory/file/places.ts";
 import { archiveMemory, confirmMemory, editMemory } from "../../features/memory/revise.ts";
 import {
   acceptInstinct,
@@ -13,6 +13,7 @@ import { findInstinct, shortId } from "../../features/rules/instincts/lookup.ts"
 import { shareInstinct } from "../../features/rules/team/writing.ts";
 import { UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
+import { shownPath } from "../../store/paths.ts";
 import { forceOf } from "./instincts.ts";
 import type { Decision, Item } from "./queue.ts";
 import { wantedPromotions } from "./sources.ts";

@@ -1,10 +1,8 @@
 import { type CheckpointSummary, listCheckpoints } from "../../features/checkpoints/lines.ts";
 import type { MemoryScope } from "../../features/memory/entries.ts";
 import type { Size } from "../../features/memory/file/budget.ts";
-import { shownPath } from "../../features/memory/file/places.ts";
-import { memoryOverview } from "../../features/memory/overview.ts";
-import { listSummaries } from "../../features/memory/sessions/summaries.ts";
-import type { Summary } from "../../features/memory/sessions/summary.ts";
+import { listSummaries, type Summary } from "../../features/memory/sessions/summary.ts";
+import { memoryOverview } from "../../features/memory/survey.ts";
 import { evidenceReader } from "../../features/rules/instincts/decide.ts";
 import { instinctFiles } from "../../features/rules/instincts/files.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
@@ -23,6 +21,7 @@ import { readUsage } from "../../session/usage.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
 import { type AuditRecord, readAudit } from "../../store/logs.ts";
+import { shownPath } from "../../store/paths.ts";
 
 export type Counts = Record<"sessions" | "prompts" | "corrections" | "hooks" | "ms" | "tokens", number>;
 

@@ -1,3 +1,5 @@
+import { withoutTypedCode } from "../../text/markdown.ts";
+
 const LOW_CONFIDENCE = 0.7;
 
 const CHOOSING =
@@ -38,7 +40,7 @@ const OWN_CONFIDENCE = [
 
 /** Whether the agent's last word on its own confidence is under 0.7. A confidence in code, or of something else, is not. */
 export function reportsLowConfidence(message: string): boolean {
-  const prose = message.replace(/```[\s\S]*?```|`[^`\n]*`|\*/g, "");
+  const prose = withoutTypedCode(message).replace(/`[^`\n]*`|\*/g, "");
   const reports = OWN_CONFIDENCE.flatMap((pattern) => [...prose.matchAll(new RegExp(pattern, "gim"))]);
   const last = reports.sort((a, b) => a.index - b.index).at(-1);
   if (!last) return false;

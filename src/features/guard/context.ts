@@ -10,7 +10,7 @@ import type { Workspace } from "../../session/workspace.ts";
 import { type Change, type Checkout, openCheckout } from "../../store/checkout.ts";
 import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
-import { isWithin, pathWithin, realPath } from "../../store/paths.ts";
+import { isWithin, pathWithin, realPath, shownPath as shownInProject } from "../../store/paths.ts";
 import { currentBranch, findRepository } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 
@@ -64,10 +64,9 @@ export function startWeighing(context: GuardContext): Weighing {
   };
 }
 
-/** From the project's root or the home folder, as the user would write it. */
-export function shownPath(path: string, { root, home }: GuardContext): string {
-  const inHome = pathWithin(home, path);
-  return (pathWithin(root, path) || (inHome === undefined ? path : `~/${inHome}`)).replaceAll(UNKNOWN, "…");
+/** Parts that are not known show as an ellipsis. */
+export function shownPath(path: string, context: GuardContext): string {
+  return shownInProject(context, path).replaceAll(UNKNOWN, "…");
 }
 
 /** A file that a call would change. Absolute. */

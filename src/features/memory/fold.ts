@@ -10,8 +10,7 @@ import { scopeFile } from "./file/places.ts";
 import { instinctLines, renderViews, withoutViews, withViews } from "./file/views.ts";
 import { addToProfile, provenCommand } from "./profile.ts";
 import { leaveTrace } from "./sessions/handoff.ts";
-import { openSummaries } from "./sessions/summaries.ts";
-import { addToSummary, isBlank, type Summary, startSummary, workOn } from "./sessions/summary.ts";
+import { addToSummary, isBlank, openSummaries, type Summary, startSummary, workOn } from "./sessions/summary.ts";
 import { type Change, type MemoryState, readState, stateFile } from "./state.ts";
 
 async function followInstincts({ project }: Workspace, state: MemoryState): Promise<void> {

@@ -9,7 +9,7 @@ import { type MemoryFile, presenceOf, scopeFiles, subagentFiles } from "./file/p
 import { withoutViews } from "./file/views.ts";
 import { bestCommands } from "./profile.ts";
 import { isFarewell } from "./sessions/farewell.ts";
-import { handOver } from "./sessions/hand-over.ts";
+import { handOver } from "./sessions/handoff.ts";
 import { type MemoryState, readState } from "./state.ts";
 import { tellOnce } from "./tell-once.ts";
 

@@ -1,7 +1,7 @@
 import { lazy } from "../../model/lazy.ts";
 import { sharedTime } from "../../model/time.ts";
 import type { Project } from "../../store/project.ts";
-import { type Claim, claimsIn, covers, readClaim } from "./claims.ts";
+import { type Claim, claimsIn, covers, readClaim } from "../../text/claims.ts";
 import { readMemory } from "./file/places.ts";
 
 /** Past it, a text counts as not yet said. */

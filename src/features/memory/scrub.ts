@@ -7,8 +7,8 @@ import { realPath } from "../../store/paths.ts";
 import type { Project } from "../../store/project.ts";
 import { escapeRegExp } from "../../text/plain.ts";
 import { instinctFiles } from "../rules/instincts/files.ts";
-import { archiveFolders } from "./file/archive.ts";
-import { summariesFolder } from "./sessions/summaries.ts";
+import { archiveFolders } from "./file/budget.ts";
+import { summariesFolder } from "./sessions/summary.ts";
 import { stateFile } from "./state.ts";
 
 const FORGOTTEN = "[forgotten]";

@@ -3,14 +3,15 @@ import { HOST_MEMORY } from "../../hosts/memory.ts";
 import { dayOf } from "../../model/time.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { listFolder, statOf } from "../../store/files.ts";
+import { shownPath } from "../../store/paths.ts";
 import { readArchivedInstincts, readInstincts } from "../rules/instincts/store.ts";
 import { teamRules } from "../rules/team/open.ts";
-import { readArchive } from "./file/archive.ts";
+import { readArchive } from "./file/budget.ts";
 import { CONTEXT_MARK } from "./file/document.ts";
-import { allSubagentFiles, scopeFiles, shownPath } from "./file/places.ts";
+import { allSubagentFiles, scopeFiles } from "./file/places.ts";
 import { openWorktree } from "./missing.ts";
 import { describeSummary } from "./sessions/handoff.ts";
-import { listSummaries } from "./sessions/summaries.ts";
+import { listSummaries } from "./sessions/summary.ts";
 import { readState } from "./state.ts";
 import { type Standing, survey } from "./survey.ts";
 

@@ -1,12 +1,11 @@
 import { ADAPTERS } from "../../hosts/events.ts";
 import type { HookContext } from "../../session/context.ts";
 import { oneLine, tokensIn } from "../../text/plain.ts";
-import { canOffer, findSkill, lookUp, openCatalog } from "./catalog/catalog.ts";
-import type { FindSkill } from "./compose.ts";
-import { matchInProject } from "./matching/evidence.ts";
-import type { Match } from "./matching/match.ts";
-import { phrasesIn } from "./matching/phrases.ts";
-import { readRequest } from "./matching/request.ts";
+import type { FindSkill } from "./assemble.ts";
+import { canOffer, findSkill, openCatalog } from "./catalog/catalog.ts";
+import { lookUp } from "./catalog/tables.ts";
+import { type Match, matchInProject } from "./matching/match.ts";
+import { phrasesIn, readRequest } from "./matching/request.ts";
 import { isMutedForGood, readOutcomes, standingOf } from "./outcomes.ts";
 import { type Detector, promptSignals } from "./signals/detect.ts";
 import type { AgentProfile, Skill } from "./skill.ts";

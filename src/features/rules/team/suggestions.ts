@@ -6,6 +6,7 @@ import type { Workspace } from "../../../session/workspace.ts";
 import { isWithin } from "../../../store/paths.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
 import { readTeamFile } from "../../../store/team-file.ts";
+import { proseLines } from "../../../text/markdown.ts";
 import { situationOf } from "../../guard/context.ts";
 import { compileWording } from "../wording/compile.ts";
 import { sentencesOf } from "../wording/sentences.ts";
@@ -34,13 +35,6 @@ function identityOf({ when }: Check): string {
   );
 }
 
-/** Fenced code and comments are blanked, so that line numbers stay true. */
-function proseLines(markdown: string): string[] {
-  return markdown
-    .replace(/^ *(```|~~~)[\s\S]*?^ *\1|<!--[\s\S]*?-->/gm, (block) => block.replace(/[^\n]/g, ""))
-    .split("\n");
-}
-
 /** The user's own files, in their home folder or `*.local.md`, are not the team's business. */
 function teamInstructionFiles({ project, env }: Workspace): string[] {
   const files = new Set(Object.values(HOST_MEMORY).flatMap((host) => host.instructionFiles(project, env)));
@@ -49,7 +43,11 @@ function teamInstructionFiles({ project, env }: Workspace): string[] {
 
 function sentencesIn(project: Project, file: string): Pick<RuleSuggestion, "file" | "line" | "text">[] {
   return proseLines(readTeamFile(project, file) ?? "").flatMap((line, index) =>
-    sentencesOf(line.trim()).map((text) => ({ file: projectPath(project, file), line: index + 1, text })),
+    sentencesOf(line.replace(/<!--.*?(?:-->|$)/g, "").trim()).map((text) => ({
+      file: projectPath(project, file),
+      line: index + 1,
+      text,
+    })),
   );
 }
 
