@@ -5,18 +5,17 @@ import { UserError } from "../../../model/problem.ts";
 import { withSaveLock } from "../../../session/save.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { statOf } from "../../../store/files.ts";
-import { isWithin, realPath } from "../../../store/paths.ts";
+import { isWithin, realPath, shownPath } from "../../../store/paths.ts";
 import { confirm, isInteractive, plain, show } from "../../../terminal/terminal.ts";
 import { currentWorkspace } from "../../../terminal/workspace.ts";
 import { oneLine, plural } from "../../../text/plain.ts";
 import type { MemoryScope } from "../entries.ts";
 import { describeSize } from "../file/budget.ts";
-import { allSubagentFiles, type MemoryFile, scopeFile, scopeFiles, shownPath, writablePath } from "../file/places.ts";
+import { allSubagentFiles, type MemoryFile, scopeFile, scopeFiles, writablePath } from "../file/places.ts";
 import { updateMemory } from "../file/update.ts";
 import { type Forgotten, forgetMemory } from "../forget.ts";
 import { type RememberRequest, remember } from "../remember.ts";
-import { confirmMemory, editMemory } from "../revise.ts";
-import { type Tidied, tidyMemory } from "../tidy.ts";
+import { confirmMemory, editMemory, type Tidied, tidyMemory } from "../revise.ts";
 
 /** An agent's shell has no terminal, and carries its host's mark. What it records is not the user's word. */
 export function isRunByAgent(): boolean {

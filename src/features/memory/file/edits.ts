@@ -1,6 +1,8 @@
-import { BULLET, CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
+import { BULLET, fenceOf } from "../../../text/markdown.ts";
+import { lineEndOf } from "../../../text/plain.ts";
+import { CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
 import { readTags, type Tags, writeTags } from "./tags.ts";
-import { findViews, gapAfter, lineEndingOf } from "./views.ts";
+import { findViews, gapAfter } from "./views.ts";
 
 interface NewFact {
   text: string;
@@ -56,7 +58,8 @@ export function removeFacts(document: MemoryDocument, facts: readonly Fact[]): s
 
 /** Further lines are indented, so that all of it reads back as one entry. */
 function writeFact(body: string, tags: Tags): string {
-  if (/^(?:```|~~~|\|)/.test(body) && body.includes("\n")) return `\n${body}`;
+  const [first = "", second] = body.split("\n");
+  if (second !== undefined && (fenceOf(first) || first.startsWith("|"))) return `\n${body}`;
   return withTags(`- ${body.replace(/\n(?! {2}|\t|\n) ?/g, "\n  ")}`, tags);
 }
 
@@ -72,11 +75,11 @@ function endOfSection({ lines, headings, facts }: MemoryDocument, section: strin
   return /^[ \t]/.test(lines.slice(end).find((line) => line.trim()) ?? "") ? undefined : end;
 }
 
-/** Adds an item at the end of its section, or in a new section above the keeper's own. */
+/** Adds an item at the end of its section, or in a new section above the generated ones. */
 export function addFact(document: MemoryDocument, { text, context, section = "Notes", tags }: NewFact): string {
   const { lines, facts } = document;
   const source = lines.join("");
-  const eol = lineEndingOf(source);
+  const eol = lineEndOf(source);
   const item = writeFact(text + (context ? CONTEXT_MARK + context : ""), tags).replace(/\r?\n/g, eol) + eol;
   const line = endOfSection(document, section);
   const cut = line === undefined ? (findViews(source)?.start ?? source.length) : lines.slice(0, line).join("").length;

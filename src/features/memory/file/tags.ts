@@ -1,4 +1,5 @@
 import { DAY, dayOf } from "../../../model/time.ts";
+import { fenceOf } from "../../../text/markdown.ts";
 
 /** From the least trusted up. */
 export const LEVELS = ["low", "medium", "high"] as const;
@@ -21,7 +22,7 @@ const TAG =
   /[ \xA0]?(`?)\[\s*((?:confidence|verified)\s*[:=][^[\]\n]{0,120}|permanent(?:\s*[,;][^[\]\n]{0,120})?|agent\snote|stale|review\sneeded(?::\scontradicted\sby\s\w+)?)\s*\](?![(:[])\1/gi;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
 
-export function lowered(level: Level, steps: number): Level {
+function lowered(level: Level, steps: number): Level {
   return LEVELS[LEVELS.indexOf(level) - steps] ?? "low";
 }
 
@@ -69,7 +70,7 @@ export function readTags(source: string): { text: string; tags: Tags; problems: 
     problems.push(...found);
     return found.length ? whole : "";
   };
-  const codeAt = source.search(/\n[ \t]*(?:```|~~~)|$/);
+  const codeAt = [...source.matchAll(/\n.*/g)].find(([line]) => fenceOf(line))?.index ?? source.length;
   const prose = source.slice(0, codeAt).replace(/\r?\n[^\r\n]*|[^\r\n]+/g, (line) => {
     const untagged = line.replace(TAG, take);
     // A line that held only tags goes with them, or it would split the entry.
