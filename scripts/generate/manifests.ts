@@ -1,12 +1,32 @@
 import { description, license, version } from "../../package.json";
-import { claudeSettings } from "../../src/hosts/claude-code/settings.ts";
-import { codexSettings, SERVER_OPTIONS } from "../../src/hosts/codex/settings.ts";
-import { hookTable, PRODUCT as name } from "../../src/hosts/hook-table.ts";
-import { pluginHandler, START } from "../../src/hosts/launch.ts";
+
+import { claudeCode } from "../../src/hosts/claude-code/index.ts";
+import { installer as claudeInstaller } from "../../src/hosts/claude-code/install.ts";
+import { codex as codexHost } from "../../src/hosts/codex/index.ts";
+import { installer as codexInstaller, SERVER_OPTIONS } from "../../src/hosts/codex/install.ts";
+import { hookTable, PRODUCT as name, START } from "../../src/hosts/handlers.ts";
+import type { Host } from "../../src/hosts/host.ts";
 
 const author = { name: "Ingrained" };
 const about = { name, version, description, author, license };
-const flags = (host: string) => ["--host", host, "--via", "plugin"];
+const flags = ({ id }: Host) => `--host ${id} --via plugin`;
+
+/** The variable has no braces, or the host would paste the path in as shell code. */
+function posixLine(host: Host, script: string): string {
+  const root = `$${host.variables.plugin}`;
+  return `exec "${root}/${START}" "${root}/${script}" ${flags(host)}`;
+}
+
+/** Without Git Bash, Claude Code runs it in PowerShell. A carriage return ends a comment there, but not in sh. */
+const claudeHandler = (script: string) =>
+  claudeInstaller.shellHandler(
+    `#\rnode "$env:CLAUDE_PLUGIN_ROOT/${script}" ${flags(claudeCode)}; exit\n${posixLine(claudeCode, script)}`,
+  );
+
+const codexHandler = (script: string) => ({
+  ...codexInstaller.shellHandler(posixLine(codexHost, script)),
+  commandWindows: `node "\${PLUGIN_ROOT}/${script}" ${flags(codexHost)}`,
+});
 
 const claude = {
   ".claude-plugin/plugin.json": {
@@ -26,7 +46,7 @@ const claude = {
     plugins: [{ name, description, source: "./" }],
   },
   "hooks/hooks.json": {
-    hooks: hookTable(claudeSettings.dialect, (script) => pluginHandler("claude", script, flags("claude"))),
+    hooks: hookTable(claudeCode, claudeInstaller, claudeHandler),
   },
 };
 
@@ -45,7 +65,7 @@ const codex = {
   },
   ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
   "hooks/codex.json": {
-    hooks: hookTable(codexSettings.dialect, (script) => pluginHandler("codex", script, flags("codex"))),
+    hooks: hookTable(codexHost, codexInstaller, codexHandler),
   },
 };
 

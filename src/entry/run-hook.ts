@@ -2,12 +2,10 @@ import { writeSync } from "node:fs";
 import { type Handler, handle, projectOf } from "../app/hooks/handle.ts";
 import { answerThrough } from "../app/hooks/noisy-shell.ts";
 import { tellOfSkippedHooks } from "../app/hooks/skipped-hooks.ts";
-import { recordNode } from "../app/install/node-path.ts";
-import { type Fields, fieldsOf } from "../hosts/adapter.ts";
-import { ADAPTERS, driftIn, readEvent } from "../hosts/events.ts";
-import { isFromOtherHost } from "../hosts/other-hosts.ts";
-import { renderReply } from "../hosts/replies.ts";
-import { type EventOf, HOSTS, type Hook } from "../model/event.ts";
+import { recordNode } from "../app/install/runtime.ts";
+import { type Fields, fieldsOf } from "../hosts/fields.ts";
+import { findHost, HOST_IDS } from "../hosts/index.ts";
+import type { EventOf, Hook } from "../model/event.ts";
 import { createContext, type HookContext } from "../session/context.ts";
 import { openWorkspace } from "../session/workspace.ts";
 import { hasCompiled } from "../store/cache.ts";
@@ -45,20 +43,20 @@ async function isFirstToSee({ project, event, dryRun, now }: HookContext, text: 
 
 /**
  * A hook's whole life: payload in, reply out. Flags: `--host`, `--via` (tells installs apart), `--if-enabled`
- * (act only where `init` was run), `--shell` (the one that Codex ran it in).
+ * (act only where `init` was run), `--shell` (the one that the host ran it in).
  * Resolves to the kind of run that it was, for the code cache.
  */
 export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Promise<string | undefined> {
   const { env } = process;
-  const host = HOSTS.find((name) => name === option("--host"));
-  if (!host) throw new Error("Usage: <hook>.cjs --host claude|codex, with the host's JSON on standard input.");
+  const host = findHost(option("--host"));
+  if (!host) throw new Error(`Usage: <hook>.cjs --host ${HOST_IDS.join("|")}, with the host's JSON on standard input.`);
   const text = readStdin(MAX_PAYLOAD_BYTES);
   if (env.INGRAINED_OFF) return;
-  if (text === undefined) writeStdout(renderReply(host, hook, { refusal: { verdict: "deny", reason: TOO_LARGE } }, {}));
+  if (text === undefined) writeStdout(host.renderReply(hook, { refusal: { verdict: "deny", reason: TOO_LARGE } }, {}));
   const payload = text && parsePayload(text);
-  if (!text || !payload || (host === "claude" && isFromOtherHost(payload, env))) return;
+  if (!text || !payload) return;
 
-  const event = readEvent(host, hook, payload, ADAPTERS[host].launchFolder(env) ?? env.HOME ?? "/");
+  const event = host.readEvent(hook, payload, env);
   if (!event) return;
   const project = projectOf(event, env);
   if (process.argv.includes("--if-enabled") && !isEnabled(project)) return;
@@ -66,10 +64,10 @@ export async function runHook<H extends Hook>(hook: H, handler: Handler<H>): Pro
   if (!(await isFirstToSee(context, text))) return;
 
   if (env.INGRAINED_FOUND_NODE) await attempt(project, "install", () => recordNode(project));
-  if (host === "codex" && option("--via")) await attempt(project, "notice", () => tellOfSkippedHooks(context));
-  const drift = driftIn(hook, payload);
-  if (drift.length) logError(project, "payload", `${host} ${hook}: no text in ${drift.join(", ")}`);
-  const json = renderReply(host, hook, await handle(context, handler), payload);
+  if (host.trust && option("--via")) await attempt(project, "notice", () => tellOfSkippedHooks(context, host));
+  const missing = host.missingFields(hook, payload);
+  if (missing.length) logError(project, "payload", `${host.id} ${hook}: no text in ${missing.join(", ")}`);
+  const json = host.renderReply(hook, await handle(context, handler), payload);
   const shell = option("--shell");
   const { output, reason } = shell ? await answerThrough(shell, context, json) : { output: json };
   writeStdout(output);

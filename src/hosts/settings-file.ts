@@ -1,8 +1,10 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
-import { FileProblem } from "../model/problem.ts";
+import { lazyBy } from "../model/lazy.ts";
+import { FileProblem, messageOf, type Problem } from "../model/problem.ts";
 import { readText } from "../store/files.ts";
-import { type Fields, fieldsOf } from "./adapter.ts";
+import { type Fields, fieldsOf, textOf } from "./fields.ts";
+import type { Obstacle } from "./host.ts";
 
 export const isObject = (value: unknown): value is Fields => value === fieldsOf(value) && !Array.isArray(value);
 
@@ -43,7 +45,38 @@ export function parseTomlSettings(file: string, text: string): Fields {
   }
 }
 
-/** A missing file holds no settings. */
-export function readSettings(file: string): Fields {
-  return (file.endsWith(".toml") ? parseTomlSettings : parseJsonSettings)(file, readText(file) ?? "");
+const parseSettings = (file: string, text: string): unknown =>
+  (file.endsWith(".toml") ? parseTomlSettings : parseJsonSettings)(file, text);
+
+/** Reads each file once, and lists it. One that is missing holds no settings, and one that is faulty is also a problem. */
+export function settingsReader(parse = parseSettings) {
+  const files: string[] = [];
+  const problems: Problem[] = [];
+  const read = lazyBy((file): Fields => {
+    files.push(file);
+    try {
+      const text = readText(file);
+      return fieldsOf(text && parse(file, text));
+    } catch (error) {
+      problems.push(error instanceof FileProblem ? error.problem : { file, message: messageOf(error) });
+      return {};
+    }
+  });
+  return { read, files, problems };
+}
+
+export const unreadable = (problem: Problem): Obstacle => ({
+  message: new FileProblem(problem).message,
+  fix: "Fix that file. Until then nothing in it takes effect.",
+});
+
+/** Reads a subagent that is defined in TOML, into the shape that frontmatter and its Markdown have. */
+export function readTomlAgent(file: string, text: string): { data: Record<string, unknown>; body: string } {
+  try {
+    const { developer_instructions, ...data } = parseToml(text.replaceAll("\r\n", "\n"));
+    return { data, body: textOf(developer_instructions) ?? "" };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new FileProblem({ file, line: error.line, message: error.message.split("\n", 1).join() });
+  }
 }

@@ -1,7 +1,5 @@
-export const HOSTS = ["claude", "codex"] as const;
-export type Host = (typeof HOSTS)[number];
-
-export const HOST_NAMES: Record<Host, string> = { claude: "Claude Code", codex: "Codex" };
+/** The id of a host in src/hosts. One in stored data may be of a host that this version does not have. */
+export type HostId = string;
 
 export const HOOKS = [
   "pre-tool-use",
@@ -59,7 +57,7 @@ export interface Agent {
 }
 
 export interface EventBase {
-  host: Host;
+  host: HostId;
   session: string;
   cwd: string;
   /** Set when a subagent acts. */

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { driftIn, HOST_EVENTS, readEvent } from "../../src/hosts/events.ts";
-import { renderReply } from "../../src/hosts/replies.ts";
-import { HOOKS, HOSTS } from "../../src/model/event.ts";
+import { HOST_IDS, hostOf } from "../../src/hosts/index.ts";
+import { HOOKS } from "../../src/model/event.ts";
 import { REPO } from "../support/sandbox.ts";
 
 const ROOT = "/home/dev/project";
@@ -132,7 +131,7 @@ const EVENTS = {
   },
 };
 
-describe.each(HOSTS)("%s", (host) => {
+describe.each(HOST_IDS)("%s", (host) => {
   test("every recorded payload has its event listed", () => {
     const recorded = readdirSync(folderOf(host)).flatMap((file) => file.match(/(.+)\.json$/)?.[1] ?? []);
     expect(Object.keys(EVENTS[host]).sort()).toEqual(recorded.sort());
@@ -143,15 +142,15 @@ describe.each(HOSTS)("%s", (host) => {
     (name, fields) => {
       const payload = { ...payloadOf(host, name), field_of_next_year: [1] };
       const { session_id: session, model, transcript_path: transcript, tool_use_id: id } = payload;
-      const events = HOOKS.flatMap((hook) => readEvent(host, hook, payload, "/elsewhere") ?? []);
+      const events = HOOKS.flatMap((hook) => hostOf(host).readEvent(hook, payload, {}) ?? []);
       const timed = fields?.call?.kind === "shell" &&
         fields.result && { result: { ...fields.result, ms: payload.duration_ms } };
       expect(events).toEqual(fields ? [{ host, session, model, transcript, id, cwd: ROOT, ...fields, ...timed }] : []);
-      expect(events.flatMap(({ hook }) => driftIn(hook, payload))).toEqual([]);
+      expect(events.flatMap(({ hook }) => hostOf(host).missingFields(hook, payload))).toEqual([]);
     },
   );
 
-  const rendered = (hook, reply, payload = {}) => renderReply(host, hook, reply, payload);
+  const rendered = (hook, reply, payload = {}) => hostOf(host).renderReply(hook, reply, payload);
   const specific = (name: string, fields: string) => `{"hookSpecificOutput":{"hookEventName":"${name}",${fields}}}\n`;
 
   test("a pass prints nothing", () => {
@@ -171,7 +170,7 @@ describe.each(HOSTS)("%s", (host) => {
     for (const hook of HOOKS) {
       const isSilent = ["stop", "subagent-stop", "pre-compact", "session-end"].includes(hook);
       expect(rendered(hook, { context: "hi" })).toBe(
-        isSilent ? "" : specific(HOST_EVENTS[hook].names[0], '"additionalContext":"hi"'),
+        isSilent ? "" : specific(hostOf(host).events[hook][0], '"additionalContext":"hi"'),
       );
     }
   });
@@ -199,7 +198,7 @@ describe.each(HOSTS)("%s", (host) => {
 
 test("a reply to Claude Code's failure event names that event", () => {
   expect(
-    renderReply("claude", "post-tool-use", { context: "hi" }, payloadOf("claude", "post-tool-use-failure.bash")),
+    hostOf("claude").renderReply("post-tool-use", { context: "hi" }, payloadOf("claude", "post-tool-use-failure.bash")),
   ).toBe('{"hookSpecificOutput":{"hookEventName":"PostToolUseFailure","additionalContext":"hi"}}\n');
 });
 
@@ -211,7 +210,7 @@ test.each([
   { error: "Exit code 137\n[Request interrupted by user for tool use]" },
 ])("Claude Code's %j is not a failure", (fields) => {
   const payload = { ...payloadOf("claude", "post-tool-use-failure.bash"), ...fields };
-  expect(readEvent("claude", "post-tool-use", payload, ROOT).result.outcome).toBe("cancelled");
+  expect(hostOf("claude").readEvent("post-tool-use", payload, {}).result.outcome).toBe("cancelled");
 });
 
 test("Codex's exit code is looked up in its transcript", () => {
@@ -221,7 +220,7 @@ test("Codex's exit code is looked up in its transcript", () => {
       transcript_path: join(folderOf("codex"), "transcript.jsonl"),
       tool_use_id: id,
     };
-    return readEvent("codex", "post-tool-use", payload, ROOT).result.outcome;
+    return hostOf("codex").readEvent("post-tool-use", payload, {}).result.outcome;
   };
   expect(outcomeOf("exec-7752c83c-a75a-4beb-93df-bfc4a2e99944")).toBe("failure");
   expect(outcomeOf("exec-absent")).toBe("unknown");

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { claudeTranscripts } from "../../src/hosts/claude-code/transcript.ts";
-import { codexTranscripts } from "../../src/hosts/codex/transcript.ts";
-import { recordsOf } from "../../src/hosts/records.ts";
-import { openTranscript, pastEvents } from "../../src/hosts/transcripts.ts";
+import { transcripts as claudeTranscripts } from "../../src/hosts/claude-code/transcripts.ts";
+import { transcripts as codexTranscripts } from "../../src/hosts/codex/transcripts.ts";
+import { recordsOf } from "../../src/hosts/transcript-file.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { REPO } from "../support/sandbox.ts";
 
+const pastEvents = ({ events, skips }, folder) => events(recordsOf(recorded(folder), { skips }), "transcript");
 const recorded = (folder: string) => join(REPO, "test/fixtures/payloads", folder, "transcript.jsonl");
 
 function told(events) {
@@ -31,7 +31,7 @@ describe("Claude Code", () => {
   ];
 
   test("a recorded session is read with its times", () => {
-    const events = [...pastEvents(openTranscript(recorded("claude-code")))];
+    const events = [...pastEvents(claudeTranscripts, "claude-code")];
     expect(told(events)).toEqual([
       "Make the test pass",
       "node check.mjs: failure",
@@ -104,7 +104,7 @@ describe("Codex", () => {
   });
 
   test("a recorded session is read", () => {
-    expect(told(pastEvents(openTranscript(recorded("codex"))))).toEqual([
+    expect(told(pastEvents(codexTranscripts, "codex"))).toEqual([
       "Make the test pass",
       "node check.mjs: failure",
       "/home/dev/project/a.txt: success",

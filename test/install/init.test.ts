@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { samplePayload } from "../../src/hosts/sample-payload.ts";
+import { samplePayload } from "../../src/hosts/hook-json.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { createSandbox, DIST, type Sandbox } from "../support/sandbox.ts";

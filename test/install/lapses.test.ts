@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { definitionHash, trustKey } from "../../src/hosts/codex/trust.ts";
-import { ourHandlers } from "../../src/hosts/hook-table.ts";
-import { samplePayload } from "../../src/hosts/sample-payload.ts";
+import { definitionHash, trustKey } from "../../src/hosts/codex/settings.ts";
+import { ourHandlers } from "../../src/hosts/handlers.ts";
+import { samplePayload } from "../../src/hosts/hook-json.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { REPO, type Sandbox } from "../support/sandbox.ts";
 import {

@@ -2,23 +2,20 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { hooksPart } from "../../src/app/install/json-parts.ts";
-import { tomlServerPart } from "../../src/app/install/text-parts.ts";
-import { codexSettings } from "../../src/hosts/codex/settings.ts";
-import { hookTable, ourHandlers } from "../../src/hosts/hook-table.ts";
-import { directLaunch, personalHandler } from "../../src/hosts/launch.ts";
+import { hooksPart, tomlServerPart } from "../../src/app/install/parts.ts";
+import { installer as claude } from "../../src/hosts/claude-code/install.ts";
+import { installer as codex } from "../../src/hosts/codex/install.ts";
+import { directLaunch, hookTable, ourHandlers, personalHandler } from "../../src/hosts/handlers.ts";
+import { hostOf } from "../../src/hosts/index.ts";
 import { FileProblem } from "../../src/model/problem.ts";
 
 const tableAt = (runtime: string) =>
-  hookTable(codexSettings.dialect, (script) =>
-    personalHandler("codex", runtime, script, ["--host", "codex", "--via", "user"]),
+  hookTable(hostOf("codex"), codex, (script) =>
+    personalHandler(codex, runtime, script, ["--host", "codex", "--via", "user"]),
   );
 const hooks = hooksPart("hooks.json", tableAt("/r"), { dropsBom: false });
 const server = tomlServerPart(
-  codexSettings.server(
-    { home: "/h" },
-    directLaunch("/it's/runtime", ["/it's/runtime/dist/mcp.cjs", "--host", "codex"]),
-  ),
+  codex.server({ home: "/h" }, directLaunch("/it's/runtime", ["/it's/runtime/dist/mcp.cjs", "--host", "codex"])),
 );
 const fresh = () => ({ empties: {} });
 const take = (part, text: string, found = fresh()) => part.take(text, found, () => false);
@@ -151,7 +148,8 @@ test("servers in an inline table, to which TOML lets nothing be added, are refus
 });
 
 test("on Windows a handler needs no POSIX shell, and its path is quoted", () => {
-  const handler = (host) => personalHandler(host, "C:/Users/A B", "stop.cjs", ["--host", host], "win32");
+  const handler = (host) =>
+    personalHandler({ claude, codex }[host], "C:/Users/A B", "stop.cjs", ["--host", host], "win32");
   expect(handler("codex")).toEqual({ command: 'node "C:/Users/A B/stop.cjs" --host codex' });
   expect(handler("claude")).toMatchObject({ command: "node", args: ["C:/Users/A B/stop.cjs", "--host", "claude"] });
 });

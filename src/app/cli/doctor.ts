@@ -1,4 +1,4 @@
-import { HOSTS } from "../../model/event.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { openWorkspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
 import { locateProject } from "../../store/project.ts";
@@ -8,13 +8,12 @@ import { plural } from "../../text/plain.ts";
 import type { Check } from "../doctor/check.ts";
 import { examineInstall, inArea } from "../doctor/install.ts";
 import { examineProject } from "../doctor/project.ts";
-import { SETTINGS } from "../install/hosts.ts";
 
 const LABELS = { ok: colors.green("ok     "), note: colors.yellow("note   "), problem: colors.red("PROBLEM") };
 const TITLES = new Map<string, string>([
   ["runtime", "Runtime"],
   ["project", "Project"],
-  ...HOSTS.map((host) => [host, SETTINGS[host].title] as const),
+  ...HOSTS.map(({ id, title }) => [id, title] as const),
 ]);
 
 function render(checks: Check[], home: string): string {
@@ -32,7 +31,7 @@ export async function runDoctor(flags: { json?: boolean }): Promise<void> {
   const project = locateProject(process.cwd(), process.env);
   const workspace = await openWorkspace(project, process.env, { dryRun: !statOf(project.personal) });
   const { received, results } = await examineProject(workspace);
-  const checks = [...examineInstall(workspace, received), ...inArea("project", results)];
+  const checks = [...(await examineInstall(workspace, received)), ...inArea("project", results)];
   const healthy = checks.every(({ status }) => status !== "problem");
   const json = checks.map(({ fix, ...check }) => ({ ...check, mend: fix }));
   show({ version: VERSION, healthy, checks: json, received }, flags, () => render(checks, project.home));

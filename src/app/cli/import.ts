@@ -1,13 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { readInstincts } from "../../features/rules/instincts/store.ts";
+import { listHosts } from "../../hosts/index.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { plain, show, table, warn } from "../../terminal/terminal.ts";
 import { currentWorkspace } from "../../terminal/workspace.ts";
 import { oneLine, plural } from "../../text/plain.ts";
 import { importRecords } from "../import/records.ts";
+import { importTranscripts, type TranscriptReport } from "../import/replay.ts";
 import { findSources, givenSources, type Source } from "../import/sources.ts";
-import { importTranscripts, type TranscriptReport } from "../import/transcripts.ts";
 
 const WIDTH = 30;
 const MEGABYTE = 1024 * 1024;
@@ -15,7 +16,7 @@ const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001B[K";
 
 /** A bar on standard error, when that is a terminal. It is drawn by the work itself, which leaves no time for timers. */
-export function showProgress(totalBytes: number): { advance(bytes: number): void; clear(): void } {
+function showProgress(totalBytes: number): { advance(bytes: number): void; clear(): void } {
   const isShown = process.stderr.isTTY && process.env.TERM !== "dumb";
   let done = 0;
   let drawnAt = 0;
@@ -85,11 +86,10 @@ export async function runImport(files: readonly string[], options: { json?: bool
   const workspace = await currentWorkspace();
   const { project } = workspace;
   const sources = files.length
-    ? givenSources(workspace, files)
-    : findSources(workspace, (file) => warn(`warning: ${file} cannot be read`));
+    ? await givenSources(workspace, files)
+    : await findSources(workspace, (file) => warn(`warning: ${file} cannot be read`));
   if (!files.length && !sources.transcripts.length) {
-    const none =
-      "No Claude Code or Codex transcripts of this project were found. If they are elsewhere, name the files.";
+    const none = `No ${listHosts("or")} transcripts of this project were found. If they are elsewhere, name the files.`;
     return show<ImportReport>({ exports: [], found: [] }, options, () => none);
   }
   const before = new Set(readInstincts(project).map(({ id }) => id));

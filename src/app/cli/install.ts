@@ -1,13 +1,13 @@
 import { dirname, resolve } from "node:path";
-import type { Host } from "../../model/event.ts";
+import type { Host } from "../../hosts/host.ts";
+import { listHosts } from "../../hosts/index.ts";
 import { UserError } from "../../model/problem.ts";
 import { statOf } from "../../store/files.ts";
 import { pathWithin } from "../../store/paths.ts";
 import { locateProject, type Project } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
 import { colors, confirm, plain, show } from "../../terminal/terminal.ts";
-import { needsTrust } from "../install/host-setup.ts";
-import { SETTINGS } from "../install/hosts.ts";
+import { stepsLeftIn } from "../install/host-setup.ts";
 import { init } from "../install/init.ts";
 import type { Change } from "../install/plan.ts";
 import { dataOf, uninstall } from "../install/uninstall.ts";
@@ -47,16 +47,24 @@ export async function runInit(dir: string, flags: Flags): Promise<void> {
   const { hosts, changes } = await init(project, process.env, { scope, hosts: flags.host, dryRun });
   const stepsLeft = [
     ...(scope === "team" && changes.length ? ["Commit the new files. Each teammate runs `ingrained init` once."] : []),
-    ...hosts.flatMap((host) => (needsTrust(project, process.env, host) && SETTINGS[host].stepLeft) || []),
+    ...(await Promise.all(hosts.map((host) => stepsLeftIn(project, process.env, host)))).flat(),
   ];
-  const result = { version: VERSION, scope, root: project.root, hosts, dryRun, changes: listed(changes), stepsLeft };
+  const ids = hosts.map(({ id }) => id);
+  const result = {
+    version: VERSION,
+    scope,
+    root: project.root,
+    hosts: ids,
+    dryRun,
+    changes: listed(changes),
+    stepsLeft,
+  };
   show(result, flags, () => {
     const done = dryRun ? "would be installed" : "is installed";
     const state = changes.length ? done : "is already installed";
-    const titles = hosts.map((host) => SETTINGS[host].title).join(" and ");
     const place = scope === "user" ? "all your projects" : plain(project.name);
     return [
-      `Ingrained ${VERSION} ${state} for ${titles} in ${place}.`,
+      `Ingrained ${VERSION} ${state} for ${listHosts("and", hosts)} in ${place}.`,
       ...changeLines(project, changes),
       ...(stepsLeft.length ? ["", colors.bold("Left for you:"), ...stepsLeft.map((step) => `  ${step}`)] : []),
       ...(dryRun ? [] : ["", "It acts from the next session on. `ingrained doctor` checks that it does."]),

@@ -2,10 +2,8 @@ import { spawnSync } from "node:child_process";
 import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { PlacedHandler } from "../../hosts/hook-table.ts";
-import { samplePayload } from "../../hosts/sample-payload.ts";
-import { valueAt } from "../../hosts/settings-file.ts";
-import type { HookSource } from "../../hosts/setup.ts";
+import { textOf } from "../../hosts/fields.ts";
+import type { Handler, HookSource, Host, Installer, PlacedHandler } from "../../hosts/host.ts";
 import { SECOND } from "../../model/time.ts";
 import { writePrivate } from "../../store/files.ts";
 import { readJournal } from "../../store/journal.ts";
@@ -15,6 +13,13 @@ import { oneLine } from "../../text/plain.ts";
 const SESSION = "self-test";
 /** It is only ever shown to the guard. */
 const DESTRUCTIVE = "mkfs.ext4 /dev/sdz9";
+
+interface Trial {
+  host: Host;
+  installer: Installer;
+  project: Project;
+  env: Environment;
+}
 
 /** A project of its own, so that nothing reaches the user's journals or audit log. */
 function scratchProject(folder: string, env: Environment): Project {
@@ -26,16 +31,16 @@ function scratchProject(folder: string, env: Environment): Project {
   return project;
 }
 
-function runHandler({ event, handler }: PlacedHandler, shell: string, project: Project, env: Environment) {
+function runHandler(handler: Handler, payload: string, { installer, project, env }: Trial) {
   const file = join(project.personal, "payload");
-  writeFileSync(file, samplePayload(event, SESSION, project.root, event === "PreToolUse" ? DESTRUCTIVE : "ls"));
+  writeFileSync(file, payload);
   // Node's pipes are sockets, on which bash would read ~/.bashrc. Under a host it does not.
   const input = openSync(file, "r");
   const expand = (text: string) => text.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
-  const line = (process.platform === "win32" && handler.commandWindows) || handler.command;
+  const line = (process.platform === "win32" && textOf(handler.commandWindows)) || handler.command;
   try {
     return spawnSync(expand(line), handler.args?.map(expand) ?? [], {
-      shell: !handler.args && shell,
+      shell: !handler.args && installer.hookShell(),
       cwd: project.root,
       env,
       stdio: [input, "pipe", "pipe"],
@@ -47,38 +52,36 @@ function runHandler({ event, handler }: PlacedHandler, shell: string, project: P
   }
 }
 
-/** As for a host, the whole output must be the JSON. */
-function isRefusal(output: string): boolean {
-  try {
-    return /^(?:deny|ask)$/.test(String(valueAt(JSON.parse(output), ["hookSpecificOutput", "permissionDecision"])));
-  } catch {
-    return false;
-  }
-}
-
-function failureOf(placed: PlacedHandler, shell: string, project: Project, env: Environment): string | undefined {
-  const { event } = placed;
+function failureOf({ event, handler }: PlacedHandler, trial: Trial): string | undefined {
+  const { host, installer, project } = trial;
+  const isGuard = host.events["pre-tool-use"].includes(event);
+  const payload = installer.samplePayload(event, SESSION, project.root, isGuard ? DESTRUCTIVE : "ls");
   const before = readJournal(project, SESSION).end;
-  const { status, stdout, stderr, error } = runHandler(placed, shell, project, env);
+  const { status, stdout, stderr, error } = runHandler(handler, payload, trial);
   const blocks = status === 2 && stderr.includes("Ingrained");
   if (status !== 0 && !blocks) {
     const cause = stderr?.match(/^\w*Error.*/m)?.[0] ?? (stderr || error?.message) ?? `exit ${status}`;
     return `${event} failed: ${oneLine(cause, 200)}`;
   }
   if (readJournal(project, SESSION).end === before) return `${event} ran, but did nothing`;
-  if (event === "PreToolUse" && !blocks && !isRefusal(stdout))
-    return `PreToolUse did not stop \`${DESTRUCTIVE}\`${stdout && `; it printed: ${oneLine(stdout, 80)}`}`;
+  if (isGuard && !blocks && !installer.isRefusal(stdout))
+    return `${event} did not stop \`${DESTRUCTIVE}\`${stdout && `; it printed: ${oneLine(stdout, 80)}`}`;
   return undefined;
 }
 
-/** Runs each handler as the host would, in the host's `shell`. Returns the first failure. */
-export function selfTest({ handlers, plugin }: HookSource, shell: string, userEnv: Environment): string | undefined {
+/** Runs each handler as the host would. Returns the first failure. */
+export function selfTest(host: Host, installer: Installer, { handlers, plugin }: HookSource, userEnv: Environment) {
   const folder = mkdtempSync(join(tmpdir(), "ingrained-self-test-"));
   try {
     const project = scratchProject(folder, userEnv);
-    const env = { ...userEnv, ...plugin?.env, CLAUDE_PROJECT_DIR: project.root, INGRAINED_OFF: undefined };
+    const env: Environment = {
+      ...userEnv,
+      ...plugin?.env,
+      INGRAINED_OFF: undefined,
+      ...(host.variables.project && { [host.variables.project]: project.root }),
+    };
     for (const handler of handlers) {
-      const failure = failureOf(handler, shell, project, env);
+      const failure = failureOf(handler, { host, installer, project, env });
       if (failure) return failure;
     }
     return undefined;

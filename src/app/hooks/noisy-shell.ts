@@ -1,21 +1,21 @@
-import { startupOutput } from "../../hosts/codex/shell.ts";
-import type { Hook, Reply } from "../../model/event.ts";
+import { spawnSync } from "node:child_process";
+import { hostOf } from "../../hosts/index.ts";
+import type { Reply } from "../../model/event.ts";
+import { SECOND } from "../../model/time.ts";
 import { HOST_CAP_CHARACTERS } from "../../session/budget.ts";
 import type { HookContext } from "../../session/context.ts";
 import { appendPrivate, readRange, removeFile, statOf } from "../../store/files.ts";
 import { sessionFile } from "../../store/journal.ts";
 import { attempt } from "../../store/logs.ts";
+import type { Environment } from "../../store/project.ts";
 import { isFirstTelling } from "../../store/told.ts";
 import { redact } from "../../text/redact.ts";
 
-/** What a hook's process gives back. With a `reason` it exits with 2, and Codex reads that from stderr instead. */
+/** What a hook's process gives back. With a `reason` it exits with 2, and the host reads that from stderr instead. */
 export interface Answer {
   output: string;
   reason?: string;
 }
-
-/** Codex takes the output of these for context when it is not JSON. */
-const TAKES_PLAIN_TEXT: Hook[] = ["session-start", "user-prompt-submit", "subagent-start"];
 
 const paragraphs = (...texts: (string | false | undefined)[]) => texts.filter(Boolean).join("\n\n");
 const asText = ({ context, notice }: Reply) => paragraphs(context, notice && `Tell the user: ${notice}`);
@@ -32,7 +32,7 @@ function aroundNoise(context: HookContext, shell: string): Answer | undefined {
   const { project, event, reply, env, dryRun } = context;
   const held = sessionFile(project, event.session, "held");
   const text = asText(reply);
-  const isPlain = TAKES_PLAIN_TEXT.includes(event.hook);
+  const isPlain = hostOf(event.host).takesPlainText?.includes(event.hook);
   if (!text && !reply.unfinished && !((isPlain || event.hook === "stop") && statOf(held))) return undefined;
   const noise = startupOutput(shell, env);
   if (!noise) {
@@ -56,7 +56,7 @@ function aroundNoise(context: HookContext, shell: string): Answer | undefined {
 }
 
 /**
- * Codex runs a hook in the user's shell, and cannot read JSON that follows what a start file such as ~/.zshenv has
+ * A host that runs a hook in the user's shell cannot read JSON that follows what a start file such as ~/.zshenv has
  * printed. This sends the reply by the ways that stay open. `output` is the reply as JSON.
  */
 export async function answerThrough(shell: string, context: HookContext, output: string): Promise<Answer> {
@@ -66,4 +66,15 @@ export async function answerThrough(shell: string, context: HookContext, output:
   // A file may print only now and then, so a refusal does not depend on finding out.
   if (reply.refusal) return { output, reason: paragraphs(reply.refusal.reason, asText(reply)) };
   return (await attempt(project, "notice", () => aroundNoise(context, shell))) ?? { output };
+}
+
+/** What the shell's start files print before a hook has begun. A hook cannot read its own output, so it asks again. */
+export function startupOutput(shell: string, env: Environment): string {
+  const { stdout } = spawnSync(shell, ["-c", "true"], {
+    env,
+    stdio: ["ignore", "pipe", "ignore"],
+    encoding: "utf8",
+    timeout: 5 * SECOND,
+  });
+  return stdout?.trim() ?? "";
 }

@@ -1,11 +1,27 @@
 import { dirname, join, resolve } from "node:path";
-import { recordsOf } from "../../hosts/records.ts";
-import { openTranscript, type Transcript, transcriptCandidates } from "../../hosts/transcripts.ts";
+import type { TranscriptFormat } from "../../hosts/host.ts";
+import { HOSTS, listHosts } from "../../hosts/index.ts";
+import { recordsOf } from "../../hosts/transcript-file.ts";
+import type { HostId } from "../../model/event.ts";
 import { codeOf, UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { listFolder, readRange, statOf } from "../../store/files.ts";
 import { isWithin, realPath } from "../../store/paths.ts";
 import { findRepository, type Project } from "../../store/project.ts";
+
+/** How far into a file its host and folder are looked for. */
+const OPENING_RECORDS = 200;
+
+interface Reader {
+  host: HostId;
+  format: TranscriptFormat;
+}
+
+interface Transcript extends Reader {
+  file: string;
+  /** Where the session began. */
+  folder?: string;
+}
 
 export interface Source extends Transcript {
   bytes: number;
@@ -17,6 +33,25 @@ export interface Sources {
   transcripts: Source[];
   /** Files made by `ingrained export`. */
   exports: string[];
+}
+
+async function loadReaders(): Promise<Reader[]> {
+  const readers: Reader[] = [];
+  for (const { id, transcripts } of HOSTS) if (transcripts) readers.push({ host: id, format: await transcripts() });
+  return readers;
+}
+
+/** Undefined for a file that is no host's transcript. */
+function openTranscript(file: string, readers: readonly Reader[]): Transcript | undefined {
+  let reader: Reader | undefined;
+  let folder: string | undefined;
+  let count = 0;
+  for (const record of recordsOf(file)) {
+    reader ??= readers.find(({ format }) => format.recognises(record));
+    folder = reader?.format.folderIn(record);
+    if (folder || ++count === OPENING_RECORDS) break;
+  }
+  return reader && { ...reader, file, folder };
 }
 
 /** Longest first, since a worktree may lie inside the main checkout. */
@@ -46,11 +81,13 @@ function sized(transcript: Transcript, root: string): Source {
 }
 
 /** This project's transcripts in the hosts' own folders. */
-export function findSources({ project, env }: Workspace, onUnreadable: (file: string) => void): Sources {
+export async function findSources({ project, env }: Workspace, onUnreadable: (file: string) => void): Promise<Sources> {
   const roots = worktreeRoots(project);
-  const transcripts = transcriptCandidates(roots, project.home, env).flatMap((file) => {
+  const readers = await loadReaders();
+  const files = readers.flatMap(({ format }) => format.candidates(roots, project.home, env).sort());
+  const transcripts = files.flatMap((file) => {
     try {
-      const transcript = openTranscript(file);
+      const transcript = openTranscript(file, readers);
       const root = ownRoot(project, roots, transcript?.folder);
       return transcript && root ? sized(transcript, root) : [];
     } catch (error) {
@@ -70,7 +107,8 @@ function isExport(file: string): boolean {
 }
 
 /** Sorts the files that the user named. It throws before anything is imported if one of them is of no use. */
-export function givenSources({ project }: Workspace, files: readonly string[]): Sources {
+export async function givenSources({ project }: Workspace, files: readonly string[]): Promise<Sources> {
+  const readers = await loadReaders();
   const roots = worktreeRoots(project);
   const sources: Sources = { transcripts: [], exports: [] };
   for (const file of new Set(files)) {
@@ -81,10 +119,10 @@ export function givenSources({ project }: Workspace, files: readonly string[]): 
       sources.exports.push(file);
       continue;
     }
-    const transcript = openTranscript(file);
+    const transcript = openTranscript(file, readers);
     if (!transcript) {
       throw new UserError(
-        `${file} is ${stats.size ? "neither a Claude Code or Codex transcript nor an Ingrained export" : "empty"}.`,
+        `${file} is ${stats.size ? `neither a ${listHosts("or")} transcript nor an Ingrained export` : "empty"}.`,
         "`ingrained import` reads JSON Lines in UTF-8: one object on each line. Nothing was imported.",
       );
     }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { HOSTS, type Host } from "../../model/event.ts";
+import type { Host } from "../../hosts/host.ts";
+import { HOSTS, hostOf } from "../../hosts/index.ts";
 import { UserError } from "../../model/problem.ts";
 import { configFiles } from "../../store/config.ts";
 import { statOf, writePrivate } from "../../store/files.ts";
@@ -8,14 +9,20 @@ import { adoptLocalState, checkFormat, prepareState } from "../../store/format.t
 import { isWithin } from "../../store/paths.ts";
 import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
-import { confine } from "../../store/team-file.ts";
-import { detectHosts } from "./hosts.ts";
-import { describeInstall, isFromBeforeMove, recordOf, replaces } from "./installs.ts";
-import { type Install, readLedger, type Scope, withInstallLock, writeLedger } from "./ledger.ts";
-import { recordNode } from "./node-path.ts";
-import { packaged, partsOf } from "./parts.ts";
-import { applyChanges, type Change, planChanges } from "./plan.ts";
-import { inspectRuntime, installRuntime, runtimeLink } from "./runtime.ts";
+import { detectHosts } from "./host-setup.ts";
+import {
+  describeInstall,
+  type Install,
+  isFromBeforeMove,
+  readLedger,
+  recordOf,
+  replaces,
+  type Scope,
+  withInstallLock,
+  writeLedger,
+} from "./installs.ts";
+import { applyChanges, type Change, packaged, planChanges, teamInstalls } from "./plan.ts";
+import { inspectRuntime, installRuntime, recordNode, runtimeLink } from "./runtime.ts";
 
 export interface InitRequest {
   scope: Scope;
@@ -24,24 +31,23 @@ export interface InitRequest {
   dryRun?: boolean;
 }
 
-function newInstalls(project: Project, env: Environment, { scope, hosts: chosen }: InitRequest) {
+async function newInstalls(project: Project, env: Environment, { scope, hosts: chosen }: InitRequest) {
   const detected = detectHosts(project, env);
   const hosts = chosen ?? (detected.length ? detected : HOSTS);
   if (scope === "user") return hosts.map((host) => describeInstall(project, env, host, "user"));
   // Teammates may use a host that this user does not.
-  const team = scope === "team" ? (chosen ?? HOSTS).map((host) => describeInstall(project, env, host, "team")) : [];
-  for (const install of team) for (const { file } of partsOf(install, "")) confine(project, file);
-  // The team's files do not serve Claude Code in a subfolder, nor a branch that lacks them.
+  const team = scope === "team" ? await teamInstalls(project, env, chosen ?? HOSTS) : [];
+  // The team's files may not serve a host that is started in a subfolder, nor a branch that lacks them.
   return [...team, ...hosts.map((host) => describeInstall(project, env, host, "project"))];
 }
 
-function planInit(project: Project, env: Environment, request: InitRequest) {
+async function planInit(project: Project, env: Environment, request: InitRequest) {
   const { installs: known, found } = readLedger(project);
-  const added = newInstalls(project, env, request);
+  const added = await newInstalls(project, env, request);
   const isReplaced = (old: Install) => added.some((next) => replaces(next, old)) || isFromBeforeMove(project, old);
   const installs = [...known.filter((old) => !isReplaced(old)), ...added];
   const touched = [...added, ...known.filter(isReplaced)];
-  return { added, installs, ...planChanges(touched, { installs, found }, runtimeLink(project)) };
+  return { added, installs, ...(await planChanges(touched, { installs, found }, runtimeLink(project))) };
 }
 
 /** Personal config is data, so it is no part of an install: it stays after an uninstall. */
@@ -63,14 +69,14 @@ export async function init(project: Project, env: Environment, request: InitRequ
   }
   if (scope !== "user") checkFormat(project);
   const before = inspectRuntime(project);
-  let plan = planInit(project, env, request);
+  let plan = await planInit(project, env, request);
   let starters = starterConfig(project, scope);
   if (!dryRun) {
-    await withInstallLock(project, () => {
+    await withInstallLock(project, async () => {
       if (!inspectRuntime(project).current) installRuntime(project);
       recordNode(project);
       if (scope !== "user") adoptLocalState(project);
-      plan = planInit(project, env, request);
+      plan = await planInit(project, env, request);
       starters = starterConfig(project, scope);
       writeLedger(project, { installs: plan.installs, found: plan.stillFound });
       if (scope !== "user") {
@@ -84,6 +90,6 @@ export async function init(project: Project, env: Environment, request: InitRequ
   const runtime: Change[] = before.current
     ? []
     : [{ file: runtimeLink(project), what: `runtime ${VERSION}`, action: before.version ? "update" : "create" }];
-  const hosts = [...new Set(plan.added.map(({ host }) => host))];
+  const hosts = [...new Set(plan.added.map(({ host }) => hostOf(host)))];
   return { scope, hosts, changes: [...runtime, ...plan.changes, ...starters] };
 }

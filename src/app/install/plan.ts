@@ -1,12 +1,102 @@
-import { accessSync, chownSync, constants, lstatSync, mkdirSync, renameSync, rmdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { accessSync, chownSync, constants, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import {
+  directLaunch,
+  type HookTable,
+  hookTable,
+  PRODUCT,
+  personalHandler,
+  teamHandler,
+} from "../../hosts/handlers.ts";
+import type { Host, Installer } from "../../hosts/host.ts";
+import { hostOf } from "../../hosts/index.ts";
 import { codeOf, FileProblem } from "../../model/problem.ts";
 import { draftOf, writeDraft } from "../../store/draft.ts";
 import { ifPresent, listFolder, readText, removeFile, statOf } from "../../store/files.ts";
 import { foldersUp, isWithin, realPath } from "../../store/paths.ts";
-import type { Install, Ledger } from "./ledger.ts";
-import type { Found, Part } from "./part.ts";
-import { partsOf } from "./parts.ts";
+import type { Environment, Project } from "../../store/project.ts";
+import { RUNTIME_ROOT } from "../../store/runtime.ts";
+import { confine } from "../../store/team-file.ts";
+import { describeInstall, type Install, type Ledger } from "./installs.ts";
+import {
+  excludePart,
+  type Found,
+  hooksPart,
+  jsonServerPart,
+  type Part,
+  skillPart,
+  starterPart,
+  tomlServerPart,
+} from "./parts.ts";
+
+export const packaged = (...path: string[]) => readFileSync(join(RUNTIME_ROOT, ...path), "utf8");
+
+/**
+ * `git clean -x` and `git stash --all` take the personal file away, so the user's settings hold the same handlers, and the
+ * host runs them once. On Windows that would start Node in every project.
+ */
+const HAS_BACKUP = process.platform !== "win32";
+
+const onlyIfEnabled = ({ scope, local }: Pick<Install, "scope" | "local">) => scope === "project" && !local;
+
+export function tableOf(
+  install: Pick<Install, "host" | "scope" | "local">,
+  installer: Installer,
+  runtime: string,
+): HookTable {
+  const { host, scope } = install;
+  const isShared = onlyIfEnabled(install) || (scope === "project" && HAS_BACKUP);
+  const flags = ["--host", host, "--via", scope, ...(isShared ? ["--if-enabled"] : [])];
+  return hookTable(hostOf(host), installer, (script) =>
+    scope === "team" ? teamHandler(installer, script, flags) : personalHandler(installer, runtime, script, flags),
+  );
+}
+
+/** A plugin's skills get its name as a prefix from the host. These get it here, along with the way to the CLI. */
+function skillParts(folder: string, runtime: string): Part[] {
+  return listFolder(join(RUNTIME_ROOT, "skills")).map((name) => {
+    const content = packaged("skills", name, "SKILL.md")
+      .replace(/^name: /m, `$&${PRODUCT}-`)
+      .replace("`../../dist/cli.cjs` from this skill's folder", () => `\`${join(runtime, "dist", "cli.cjs")}\``);
+    return skillPart(join(folder, `${PRODUCT}-${name}`, "SKILL.md"), content);
+  });
+}
+
+/** `runtime` is the path that the hosts are given. An ignore rule comes before the file that it hides. */
+async function partsOf(install: Install, runtime: string): Promise<Part[]> {
+  const { scope, root = "", personal = "", local } = install;
+  const host = hostOf(install.host);
+  const installer = await host.install();
+  const hooksIn = (file: string) =>
+    hooksPart(file, tableOf(install, installer, runtime), { dropsBom: !installer.readsBom });
+  if (scope === "team") {
+    const config = starterPart(join(root, ".ingrained", "config.yaml"), packaged("templates", "team-config.yaml"));
+    return [hooksIn(join(root, host.teamHooks)), config];
+  }
+
+  const localFile = local && host.localHooks && join(root, host.localHooks);
+  const exclude = join(dirname(personal), "info", "exclude");
+  const userHooks = hooksIn(host.userHooks(install));
+  const backup = HAS_BACKUP ? [{ ...userHooks, optional: true }] : [];
+  const hooks = localFile
+    ? [excludePart(exclude, `/${host.localHooks}`, localFile), hooksIn(localFile), ...backup]
+    : [userHooks];
+  const flags = ["--host", host.id, ...(onlyIfEnabled(install) ? ["--if-enabled"] : [])];
+  const launch = directLaunch(runtime, [join(runtime, "dist", "mcp.cjs"), ...flags]);
+  const server = installer.server(install, launch, local ? root : undefined);
+  return [
+    ...hooks,
+    (server.format === "json" ? jsonServerPart : tomlServerPart)(server),
+    ...skillParts(installer.userSkills(install), runtime),
+  ];
+}
+
+/** Refuses a file that a link in the clone leads out of the project. */
+export async function teamInstalls(project: Project, env: Environment, hosts: readonly Host[]): Promise<Install[]> {
+  const installs = hosts.map((host) => describeInstall(project, env, host, "team"));
+  for (const install of installs) for (const { file } of await partsOf(install, "")) confine(project, file);
+  return installs;
+}
 
 const BOM = "\uFEFF";
 
@@ -20,7 +110,7 @@ export interface Change {
   made?: string;
 }
 
-export const isLink = (path: string) => Boolean(ifPresent(() => lstatSync(path))?.isSymbolicLink());
+const isLink = (path: string) => Boolean(ifPresent(() => lstatSync(path))?.isSymbolicLink());
 
 function inspect(file: string, text: string | undefined): Found {
   const made = [...foldersUp(file)].findLast((path) => !statOf(path));
@@ -53,23 +143,24 @@ function actionOf(before: string | undefined, after: string | undefined): Change
 const slotOf = ({ file, slot }: Part) => `${file}\n${slot}`;
 
 /** The part that each slot should hold. Hooks for all projects make those for enabled ones needless. */
-function wantedParts(installs: Install[], runtime: string): Map<string, Part> {
+async function wantedParts(installs: Install[], runtime: string): Promise<Map<string, Part>> {
   const ranked = installs.toSorted((a, b) => Number(a.scope === "user") - Number(b.scope === "user"));
-  return new Map(ranked.flatMap((install) => partsOf(install, runtime)).map((part) => [slotOf(part), part]));
+  const parts = await Promise.all(ranked.map((install) => partsOf(install, runtime)));
+  return new Map(parts.flat().map((part) => [slotOf(part), part]));
 }
 
 /**
  * Works out, without writing, how the files of the `touched` installs must change for just `installs` to be in place.
  * Every refusal comes from here, so that it leaves nothing half done. `onlyPresent` makes no new file.
  */
-export function planChanges(
+export async function planChanges(
   touched: Install[],
   { installs, found: known }: Ledger,
   runtime: string,
   { onlyPresent = false } = {},
 ) {
-  const wanted = wantedParts(installs, runtime);
-  const slots = [...wantedParts(touched, runtime).values()];
+  const wanted = await wantedParts(installs, runtime);
+  const slots = [...(await wantedParts(touched, runtime)).values()];
   const found = structuredClone(known);
   const changes: Change[] = [];
   const isLeft = (file: string) =>
@@ -105,7 +196,7 @@ export function planChanges(
     }
   }
   const inUse = new Set([...wanted.values()].map(({ file }) => file));
-  return { changes, found, stillFound: Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file))) };
+  return { changes, stillFound: Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file))) };
 }
 
 export function removeIfEmpty(folder: string): void {

@@ -1,17 +1,22 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { HOSTS } from "../../model/event.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { removeFile, statOf } from "../../store/files.ts";
 import { checkFormat } from "../../store/format.ts";
 import { isWithin, realPath } from "../../store/paths.ts";
 import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
-import { confine } from "../../store/team-file.ts";
-import { describeInstall, isFromBeforeMove } from "./installs.ts";
-import { type Install, ledgerFile, readLedger, type Scope, withInstallLock, writeLedger } from "./ledger.ts";
-import { forgetNode } from "./node-path.ts";
-import { partsOf } from "./parts.ts";
-import { applyChanges, type Change, planChanges, removeIfEmpty } from "./plan.ts";
-import { removeRuntime, runtimeLink } from "./runtime.ts";
+import {
+  describeInstall,
+  type Install,
+  isFromBeforeMove,
+  ledgerFile,
+  readLedger,
+  type Scope,
+  withInstallLock,
+  writeLedger,
+} from "./installs.ts";
+import { applyChanges, type Change, planChanges, removeIfEmpty, teamInstalls } from "./plan.ts";
+import { forgetNode, removeRuntime, runtimeLink } from "./runtime.ts";
 
 export interface UninstallRequest {
   /** `team` also takes out committed hooks that someone else put in. `all` is every install of this user. */
@@ -21,27 +26,25 @@ export interface UninstallRequest {
 }
 
 /** What `init` would have done here. It finds the hooks again after the ledger was deleted or the clone was moved. */
-function unrecorded(project: Project, env: Environment, scope: Scope | "all"): Install[] {
+async function unrecorded(project: Project, env: Environment, scope: Scope | "all"): Promise<Install[]> {
   const installs = (kind: Scope) => HOSTS.map((host) => describeInstall(project, env, host, kind));
-  const team = scope === "team" ? installs("team") : [];
-  for (const install of team) for (const { file } of partsOf(install, "")) confine(project, file);
   const isEnabled = scope !== "user" && statOf(installRecordFile(project));
   return [
-    ...team,
+    ...(scope === "team" ? await teamInstalls(project, env, HOSTS) : []),
     ...(isEnabled ? installs("project") : []),
     ...(scope === "user" || scope === "all" ? installs("user") : []),
   ];
 }
 
-function planUninstall(project: Project, env: Environment, { scope }: UninstallRequest) {
+async function planUninstall(project: Project, env: Environment, { scope }: UninstallRequest) {
   const { installs: known, found } = readLedger(project);
   const isHere = (install: Install) => install.personal === project.personal || isFromBeforeMove(project, install);
   const goes = (install: Install) => scope === "all" || (scope === "user" ? install.scope === "user" : isHere(install));
   const installs = known.filter((install) => !goes(install));
   // Other projects' committed files are theirs to change.
   const leaving = known.filter((old) => goes(old) && (old.scope !== "team" || isHere(old)));
-  const touched = [...leaving, ...unrecorded(project, env, scope)];
-  const plan = planChanges(touched, { installs, found }, runtimeLink(project), { onlyPresent: true });
+  const touched = [...leaving, ...(await unrecorded(project, env, scope))];
+  const plan = await planChanges(touched, { installs, found }, runtimeLink(project), { onlyPresent: true });
   const states = scope === "user" ? [] : [project.personal, ...leaving.flatMap(({ personal }) => personal ?? [])];
   const records = [...new Set(states)].map((personal) => installRecordFile({ ...project, personal }));
   return { ...plan, installs, records: records.filter(statOf) };
@@ -61,12 +64,12 @@ export function dataOf(project: Project, scope: Scope | "all"): string[] {
 export async function uninstall(project: Project, env: Environment, request: UninstallRequest) {
   const { scope, purge, dryRun } = request;
   if (purge && scope !== "user") checkFormat(project);
-  let plan = planUninstall(project, env, request);
+  let plan = await planUninstall(project, env, request);
   const hadRuntime = Boolean(statOf(runtimeLink(project)));
   const data = purge ? dataOf(project, scope) : [];
   if (!dryRun) {
-    await withInstallLock(project, () => {
-      plan = planUninstall(project, env, request);
+    await withInstallLock(project, async () => {
+      plan = await planUninstall(project, env, request);
       applyChanges(plan.changes, (file) => isWithin(project.root, file));
       for (const record of plan.records) removeFile(record);
       if (plan.installs.length) writeLedger(project, { installs: plan.installs, found: plan.stillFound });

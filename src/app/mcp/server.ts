@@ -1,24 +1,36 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
-import { serverFolder, serverSession } from "../../hosts/server-call.ts";
-import { HOSTS } from "../../model/event.ts";
+import { fieldsOf } from "../../hosts/fields.ts";
+import { HOSTS, hostVariable } from "../../hosts/index.ts";
 import { NO_SESSION } from "../../model/journal.ts";
 import { messageOf, UserError } from "../../model/problem.ts";
 import { closeWorkspace, openWorkspace } from "../../session/workspace.ts";
 import { latestSessions } from "../../store/journal.ts";
 import { attempt, logError } from "../../store/logs.ts";
+import { isWithin } from "../../store/paths.ts";
 import { isEnabled, locateProject } from "../../store/project.ts";
-import { VERSION } from "../../store/runtime.ts";
+import { RUNTIME_ROOT, VERSION } from "../../store/runtime.ts";
 import { whyHooksStopped } from "../install/host-setup.ts";
 import { TOOLS, type Tool } from "./tools.ts";
 
 /** PreToolUse sets these on each call, over whatever the agent sent. A server outlives a session and may serve several worktrees. */
-const Stamp = z.object({ _session: z.string().optional(), _cwd: z.string().optional() });
+const Caller = z.object({ _session: z.string().optional(), _cwd: z.string().optional() });
+
+/** What the host says of a call that no hook has marked. */
+const toldOf = (meta: unknown, field: "folder" | "session") =>
+  HOSTS.map((host) => host.readServerCall?.(fieldsOf(meta))[field]).find(Boolean);
+
+const sessionOf = (meta: unknown) => toldOf(meta, "session") ?? hostVariable("session", process.env);
+
+/** A host may start a plugin's server in the plugin's own folder, which is no project. */
+const folderOf = (meta: unknown) =>
+  toldOf(meta, "folder") ??
+  hostVariable("project", process.env) ??
+  (isWithin(RUNTIME_ROOT, process.cwd()) ? undefined : process.cwd());
 
 async function call(tool: Tool, input: Record<string, unknown>, meta: unknown): Promise<string> {
-  const { _session: session = serverSession(meta, process.env), _cwd: stamped } = Stamp.parse(input);
-  const folder = stamped ?? serverFolder(meta, process.env);
+  const { _session: session = sessionOf(meta), _cwd: folder = folderOf(meta) } = Caller.parse(input);
   if (!folder)
     throw new UserError(
       "Ingrained cannot tell which project this is, because its hooks are not running.",
@@ -47,7 +59,7 @@ export async function serve(): Promise<void> {
   // A server that is registered for every project starts in the host's launch folder.
   const project = locateProject(process.cwd(), env);
   const isOff = argv.includes("--if-enabled") && !isEnabled(project);
-  const host = HOSTS.find((name) => argv.includes(name));
+  const host = HOSTS.find(({ id }) => argv.includes(id));
   const lapse = host && !isOff && (await attempt(project, "mcp", () => whyHooksStopped(project, env, host)));
   const instructions = lapse ? `Tell the user once: ${lapse}` : undefined;
   const server = new McpServer({ name: "ingrained", version: VERSION }, { instructions });

@@ -3,11 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
 import * as z from "zod/mini";
-import { claudeConsult } from "../../hosts/claude-code/consult.ts";
-import { codexConsult } from "../../hosts/codex/consult.ts";
-import type { ConsultProgram, FinishedRun, Usage, User } from "../../hosts/consult.ts";
+import type { FinishedRun, ModelProgram, Usage, User } from "../../hosts/host.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import type { Config } from "../../model/config.ts";
-import type { Host } from "../../model/event.ts";
+import type { HostId } from "../../model/event.ts";
 import { codeOf, messageOf } from "../../model/problem.ts";
 import type { Environment } from "../../store/project.ts";
 import { oneLine } from "../../text/plain.ts";
@@ -25,7 +24,7 @@ interface RunOptions {
 }
 
 /** Rejects when the program cannot be started or outlasts its time. It stays in our process group, so Ctrl-C reaches it. */
-export function runProgram(command: string, args: string[], { cwd, env, input, seconds }: RunOptions) {
+function runProgram(command: string, args: string[], { cwd, env, input, seconds }: RunOptions) {
   return new Promise<FinishedRun>((resolve, reject) => {
     const child = spawn(command, args, { cwd, env, windowsHide: true });
     const output = { stdout: "", stderr: "" };
@@ -68,7 +67,20 @@ export function runProgram(command: string, args: string[], { cwd, env, input, s
   });
 }
 
-export const PROGRAMS: Record<Host, ConsultProgram> = { claude: claudeConsult, codex: codexConsult };
+export interface Adviser {
+  host: HostId;
+  program: ModelProgram;
+}
+
+/** The first two hosts that can be asked. The first of them also compares the answers. */
+export async function loadAdvisers(): Promise<[Adviser, Adviser]> {
+  const [first, second] = HOSTS.flatMap(({ id, ask }) => (ask ? { id, ask } : []));
+  if (!first || !second) throw new Error("A consult needs two hosts that can be asked.");
+  return [
+    { host: first.id, program: await first.ask() },
+    { host: second.id, program: await second.ask() },
+  ];
+}
 
 export interface Task<T> {
   instructions: string;
@@ -78,12 +90,12 @@ export interface Task<T> {
 
 /** Holds either an answer or the reason that there is none. */
 export interface ModelReply<T> extends Usage {
-  host: Host;
+  host: HostId;
   answer?: T;
   failure?: string;
 }
 
-export type AskModel = <T>(host: Host, task: Task<T>) => Promise<ModelReply<T>>;
+export type AskModel = <T>(adviser: Adviser, task: Task<T>) => Promise<ModelReply<T>>;
 
 function parseAnswer<T>(form: z.ZodMiniType<T>, json: string): T | undefined {
   try {
@@ -95,8 +107,8 @@ function parseAnswer<T>(form: z.ZodMiniType<T>, json: string): T | undefined {
 
 /** Each call gets an empty folder of its own. A program's failure is a reply, never an exception. */
 export function modelAsker(settings: Config["consult"], user: User): AskModel {
-  return async (host, { instructions, prompt, form }) => {
-    const model = settings[`${host}_model`];
+  return async ({ host, program }, { instructions, prompt, form }) => {
+    const model = program.model?.(settings);
     const scratch = mkdtempSync(join(tmpdir(), "consult-"));
     const stage = (name: string, text: string) => {
       writeFileSync(join(scratch, name), text);
@@ -107,10 +119,10 @@ export function modelAsker(settings: Config["consult"], user: User): AskModel {
       const cwd = join(scratch, "empty");
       mkdirSync(cwd);
       const { $schema: _, ...schema } = z.toJSONSchema(form);
-      const launch = PROGRAMS[host].launch({ instructions, prompt, schema, model }, user, stage);
+      const launch = program.launch({ instructions, prompt, schema, model }, user, stage);
       const env = { ...user.env, ...launch.env, PWD: cwd, INGRAINED_OFF: "1" };
       const run = await runProgram(host, launch.args, { cwd, env, input: prompt, seconds: settings.timeout_seconds });
-      const { answer: json, error, ...reported } = PROGRAMS[host].read(run);
+      const { answer: json, error, ...reported } = program.read(run);
       const usage = { model: reported.model ?? model, tokens: reported.tokens };
       if (json === undefined)
         return { ...failed(error || run.stderr.trim().split("\n").at(-1) || "it ended without an answer"), ...usage };

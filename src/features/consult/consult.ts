@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { HOSTS, type Host } from "../../model/event.ts";
-import type { AskModel, ModelReply, Task } from "./ask-model.ts";
+import type { Adviser, AskModel, ModelReply, Task } from "./ask-model.ts";
 import type { Scrubber } from "./scrub.ts";
 
 const sentence = z.string().check(z.refine((text) => text.trim() !== ""));
@@ -43,11 +42,9 @@ export function adviceTask(question: string): Task<Advice> {
 }
 
 /** The answers are unnamed, because the judge wrote one of them. */
-export function comparisonTask(question: string, [A, B]: readonly Advice[]): Task<Comparison> {
+function comparisonTask(question: string, [A, B]: readonly Advice[]): Task<Comparison> {
   return { instructions: JUDGE, prompt: JSON.stringify({ question, A, B }, null, 1), form: Comparison };
 }
-
-export const JUDGING_HOST: Host = "claude";
 
 /** The last three are not levels of agreement: they say why there is none to give. */
 const ACTIONS = {
@@ -81,12 +78,17 @@ function mapText<T>(value: T, change: (text: string) => string): T {
 }
 
 /** Asks both models at once, then has their answers compared. `question` has been through the scrubber already. */
-export async function consult(question: string, ask: AskModel, { hide, restore }: Scrubber): Promise<Consultation> {
-  const replies = await Promise.all(HOSTS.map((host) => ask(host, adviceTask(question))));
+export async function consult(
+  question: string,
+  advisers: readonly [Adviser, Adviser],
+  ask: AskModel,
+  { hide, restore }: Scrubber,
+): Promise<Consultation> {
+  const replies = await Promise.all(advisers.map((adviser) => ask(adviser, adviceTask(question))));
   const answers = replies.flatMap(({ answer }) => answer ?? []);
   // An answer may repeat something that its own program knew, and it is about to go to the other provider.
   const comparison =
-    answers.length === 2 ? await ask(JUDGING_HOST, comparisonTask(question, mapText(answers, hide))) : undefined;
+    answers.length === 2 ? await ask(advisers[0], comparisonTask(question, mapText(answers, hide))) : undefined;
   const level = levelOf(answers.length, comparison?.answer);
   return {
     level,

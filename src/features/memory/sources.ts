@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { dayOf } from "../../model/time.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { listFolder, statOf } from "../../store/files.ts";
@@ -61,8 +61,7 @@ function memories(workspace: Workspace): Recallable[] {
   const { project, env } = workspace;
   const state = readState(project);
   const own = survey(workspace, [...scopeFiles(project), ...allSubagentFiles(workspace)], state, openWorktree(project));
-  const nativeFiles = Object.values(HOST_MEMORY)
-    .map((host) => host.nativeFolder(project, env))
+  const nativeFiles = HOSTS.map((host) => host.memoryFolder(project, env))
     .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
     .filter((path) => path.endsWith(".md"))
     .map((path) => ({ path, scope: "user" as const }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { HOST_MEMORY } from "../../../src/hosts/memory.ts";
+import { hostOf } from "../../../src/hosts/index.ts";
 import { freshSandbox } from "../../support/fresh.ts";
 import { HOSTS, install, kill, runHost, say, shell, subagent, write } from "./support/host.ts";
 
@@ -52,7 +52,7 @@ describe.each(HOSTS)("in %s", (host) => {
     });
     const run = await runHost(sandbox, host, {
       steps: [
-        shell(`printenv ${HOST_MEMORY[host].shellVariable} && echo marked`),
+        shell(`printenv ${hostOf(host).variables.shell} && echo marked`),
         subagent([say("Fine.")], { type: host === "claude" ? type : undefined }),
       ],
     });

@@ -1,30 +1,21 @@
 import { text } from "node:stream/consumers";
-import { HOSTS, type Host } from "../../../model/event.ts";
+import { hostTitle } from "../../../hosts/index.ts";
+import type { HostId } from "../../../model/event.ts";
 import { UserError } from "../../../model/problem.ts";
 import { audit } from "../../../store/logs.ts";
 import { colors, confirm, EXIT, plain, show, warn } from "../../../terminal/terminal.ts";
 import { currentWorkspace } from "../../../terminal/workspace.ts";
 import { plural } from "../../../text/plain.ts";
-import { type ModelReply, modelAsker, PROGRAMS } from "../ask-model.ts";
-import {
-  type Advice,
-  adviceTask,
-  auditRecordOf,
-  type Consultation,
-  consult,
-  JUDGE,
-  JUDGING_HOST,
-  type Level,
-} from "../consult.ts";
-import { identityOf } from "../identity.ts";
-import { createScrubber } from "../scrub.ts";
+import { loadAdvisers, type ModelReply, modelAsker } from "../ask-model.ts";
+import { type Advice, adviceTask, auditRecordOf, type Consultation, consult, JUDGE, type Level } from "../consult.ts";
+import { createScrubber, identityOf } from "../scrub.ts";
 
 /** All that a consult would send, and what it would keep back. */
 export interface Outgoing {
-  to: { host: Host; model?: string; alsoSends: string[] }[];
+  to: { host: HostId; model?: string; alsoSends: string[] }[];
   instructions: string;
   prompt: string;
-  judge: { host: Host; instructions: string };
+  judge: { host: HostId; instructions: string };
   hidden: Record<string, string>;
 }
 
@@ -47,11 +38,11 @@ function section(heading: string, lines: readonly string[]): string[] {
 
 const bullets = (items: readonly string[]) => items.map((item) => `- ${item}`);
 
-function nameOf({ host, model }: { host: Host; model?: string }): string {
-  return plain(`${PROGRAMS[host].title}${model ? ` (${model})` : ""}`);
+function nameOf({ host, model }: { host: HostId; model?: string }): string {
+  return plain(`${hostTitle(host)}${model ? ` (${model})` : ""}`);
 }
 
-export function describeOutgoing({ to, instructions, prompt, judge, hidden }: Outgoing): string {
+function describeOutgoing({ to, instructions, prompt, judge, hidden }: Outgoing): string {
   return [
     ...section(`To ${to.map(nameOf).join(" and ")}:`, [instructions, "", prompt]),
     ...section(`Then to ${nameOf(judge)}, with the question and both answers:`, [judge.instructions]),
@@ -76,7 +67,7 @@ function describeReply(reply: ModelReply<Advice>, index: number): string[] {
   ]);
 }
 
-export function describeConsultation({ level, replies, comparison, tokens }: Consultation): string {
+function describeConsultation({ level, replies, comparison, tokens }: Consultation): string {
   const note = comparison?.answer?.summary ?? comparison?.failure;
   return [
     colors.bold(HEADLINES[level]) + (note ? `\n${indent(note)}` : ""),
@@ -111,15 +102,16 @@ export async function runConsult(words: string[], options: { dryRun?: boolean; y
   const question = scrubber.hide(typed);
 
   const { instructions, prompt } = adviceTask(question);
+  const advisers = await loadAdvisers();
   const outgoing: Outgoing = {
-    to: HOSTS.map((host) => ({
+    to: advisers.map(({ host, program }) => ({
       host,
-      model: config.consult[`${host}_model`],
-      alsoSends: PROGRAMS[host].alwaysSends(user),
+      model: program.model?.(config.consult),
+      alsoSends: program.alwaysSends(user),
     })),
     instructions,
     prompt,
-    judge: { host: JUDGING_HOST, instructions: JUDGE },
+    judge: { host: advisers[0].host, instructions: JUDGE },
     hidden: Object.fromEntries(scrubber.hidden),
   };
   if (options.dryRun) return show(outgoing, options, describeOutgoing);
@@ -127,7 +119,7 @@ export async function runConsult(words: string[], options: { dryRun?: boolean; y
   if (!(await confirm("Send this to both providers?", options))) return warn("Nothing was sent.");
 
   if (process.stderr.isTTY) warn(`Asking both models, for up to ${config.consult.timeout_seconds} s each…`);
-  const consultation = await consult(question, modelAsker(config.consult, user), scrubber);
+  const consultation = await consult(question, advisers, modelAsker(config.consult, user), scrubber);
   show(consultation, options, describeConsultation);
   audit(project, now, auditRecordOf(question, consultation));
   if (consultation.level === "no_answer") process.exitCode = EXIT.failed;

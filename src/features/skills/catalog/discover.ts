@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { claudeSkillSources } from "../../../hosts/claude-code/skills.ts";
-import { codexSkillSources, forbidsImplicitUse } from "../../../hosts/codex/skills.ts";
+import type { HostSettings } from "../../../hosts/host.ts";
+import { HOST_IDS, HOSTS } from "../../../hosts/index.ts";
 import { FileProblem, messageOf, type Problem } from "../../../model/problem.ts";
 import { steadyMs, timeForFiles } from "../../../model/time.ts";
 import { stampOf } from "../../../store/cache.ts";
@@ -68,22 +68,33 @@ function* skillFilesIn(folder: string, search: Search, depth = 0): Generator<str
   }
 }
 
-function readInstalled(path: string, { tier, host, plugin }: SkillFolder, project: Project): Omit<Installed, "stamp"> {
+function readInstalled(
+  path: string,
+  { tier, host, plugin }: SkillFolder,
+  project: Project,
+  settings: readonly HostSettings[],
+): Omit<Installed, "stamp"> {
   // A clone can hold any link, and this text goes to the model.
   if (isWithin(project.root, path) && basename(realPath(path)).toUpperCase() !== "SKILL.MD")
     if (!isWithin(project.root, realPath(path)) || isWithin(project.personal, realPath(path)))
       throw new FileProblem({ file: path, message: "is a link to a file that is no skill, so it is not used" });
   const file = readSkillFile(path);
   const { name, description, fields, body } = file;
-  const manual = Boolean(fields["disable-model-invocation"]) || forbidsImplicitUse(path);
+  const manual =
+    Boolean(fields["disable-model-invocation"]) || settings.some(({ isManualSkill }) => isManualSkill?.(path));
   const compose = [...new Set(listOf(fields.compose).map((child) => plainName(child.replace(/^.*:/, ""))))];
   const risk = injectionRisk(`${description}\n\n${body}`);
   return { skill: { name, description, tier, path, plugin, hosts: host ? [host] : [], compose, manual, risk }, file };
 }
 
-/** Every skill of both hosts, one for each name. A plugin's skill that loses its name stays as `plugin:name`. */
-export function discoverSkills(project: Project, env: Environment, { organisation, nested }: ExtraFolders): Discovery {
-  const hosts = [claudeSkillSources(project, env), codexSkillSources(project, env)];
+/** Every skill of every host, one for each name. A plugin's skill that loses its name stays as `plugin:name`. */
+export async function discoverSkills(
+  project: Project,
+  env: Environment,
+  { organisation, nested }: ExtraFolders,
+): Promise<Discovery> {
+  const readers = await Promise.all(HOSTS.map((host) => host.settings()));
+  const hosts = readers.map((reader, at) => ({ host: HOST_IDS[at], ...reader.skillSources(project, env) }));
   const found: Discovery = {
     installed: [],
     agentFolders: hosts.flatMap(({ agents }) => agents),
@@ -101,7 +112,7 @@ export function discoverSkills(project: Project, env: Environment, { organisatio
     found.problems.push({ file, message: "is named in skills.folders, but does not exist" });
   const folders: SkillFolder[] = [
     ...nested,
-    ...hosts.flatMap(({ skills }) => skills),
+    ...hosts.flatMap(({ host, skills }) => skills.map((folder) => ({ ...folder, host }))),
     ...named.map((path) => ({ path, tier: "organisation" as const })),
     { path: join(RUNTIME_ROOT, "templates", "skills"), tier: "bundled" },
   ];
@@ -118,7 +129,7 @@ export function discoverSkills(project: Project, env: Environment, { organisatio
       const stamp = stampOf(path);
       found.files[path] = stamp;
       try {
-        const { skill, file } = inTime(path, () => readInstalled(path, folder, project));
+        const { skill, file } = inTime(path, () => readInstalled(path, folder, project, readers));
         const rival = taken.get(skill.name.toLowerCase());
         if (rival && skill.plugin && rival.plugin !== skill.plugin)
           skill.name = `${plainName(skill.plugin)}:${skill.name}`;

@@ -18,7 +18,6 @@ import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { files } from "../../../../package.json";
-import type { Host } from "../../../../src/model/event.ts";
 import { REPO, type Sandbox } from "../../../support/sandbox.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
@@ -28,8 +27,11 @@ import { scriptedModel } from "./model.ts";
 import { hostProgram, type Program } from "./programs.ts";
 import type { Script } from "./steps.ts";
 
-export { HOSTS } from "../../../../src/model/event.ts";
 export * from "./steps.ts";
+
+/** The hosts of ours that these tests can drive. */
+export const HOSTS = ["claude", "codex"] as const;
+export type Host = (typeof HOSTS)[number];
 
 const DRIVERS = { claude, codex, copilot };
 const TIME_LIMIT_MS = 150_000;

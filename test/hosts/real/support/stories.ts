@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Host } from "../../../../src/model/event.ts";
 import { freshSandbox } from "../../../support/fresh.ts";
 import type { Sandbox } from "../../../support/sandbox.ts";
+import type { Host } from "./host.ts";
 import { HOSTS, kill, mcp, runHost, say, shell, subagent, write } from "./host.ts";
 
 const RESET = shell("git reset --hard");

@@ -1,0 +1,107 @@
+import { resolve } from "node:path";
+import type { EventBase, FileChange, Outcome, ToolCall, ToolResult } from "../../model/event.ts";
+import { ifPresent, readRange } from "../../store/files.ts";
+import { contentText, type Fields, fieldsOf, textOf } from "../fields.ts";
+import { EVENTS, hookJson, mcpOrOther, shellCall, validated } from "../hook-json.ts";
+
+const OPS = { Add: "write", Update: "edit", Delete: "delete" } as const;
+
+/** The files of an apply_patch envelope. A moved file is a change at its new path. */
+export function readPatch(patch: string, cwd: string): FileChange[] {
+  const changes: FileChange[] = [];
+  for (const line of patch.split(/\r?\n/)) {
+    const current = changes.at(-1);
+    // Codex trims header lines, but inside an update a leading space marks a line of context.
+    const header = (current?.op === "edit" ? line : line.trimStart()).match(
+      /^\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)/,
+    );
+    const path = header?.[2]?.trim();
+    if (path && header?.[1])
+      changes.push({ op: OPS[header[1] as keyof typeof OPS], path: resolve(cwd, path), text: "" });
+    else if (path && current) Object.assign(current, { movedFrom: current.path, path: resolve(cwd, path) });
+    else if (current && line.startsWith("+")) current.text += `${line.slice(1)}\n`;
+  }
+  return changes;
+}
+
+/** The line is nearly always the last one. The wider look is for long output and parallel calls. */
+const TAILS = [32 * 1024, 4 * 1024 * 1024];
+const INTERRUPTED = 130;
+
+export function outcomeOfItem({ status, exit_code: code }: Fields): Outcome {
+  if (status === "declined" || code === INTERRUPTED) return "cancelled";
+  if (typeof code !== "number") return "unknown";
+  return code === 0 ? "success" : "failure";
+}
+
+function findItem(lines: Buffer, id: string): Fields | undefined {
+  const mark = JSON.stringify(id);
+  for (let at = lines.lastIndexOf(mark); at > 0; at = lines.lastIndexOf(mark, at - 1)) {
+    const end = lines.indexOf("\n", at);
+    try {
+      const { type, item } = JSON.parse(
+        lines.toString("utf8", lines.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end),
+      ).payload;
+      if (type === "item_completed" && item.id === id) return fieldsOf(item);
+    } catch {
+      // Cut off by the window, or a kind of line that we do not know.
+    }
+  }
+  return undefined;
+}
+
+/** Codex's payload is the same for a command that passed and one that failed. Only its transcript tells. */
+function outcomeInTranscript(transcript: string | undefined, id: string | undefined): Outcome {
+  if (!transcript || !id) return "unknown";
+  for (const size of TAILS) {
+    const tail = readRange(transcript, -size);
+    const item = findItem(tail, id);
+    if (item) return outcomeOfItem(item);
+    if (tail.length < size) break;
+  }
+  return "unknown";
+}
+
+export function readCall(tool: string, input: Fields, cwd: string): ToolCall {
+  if (tool === "Bash") return shellCall(input, process.platform === "win32" ? "powershell" : "posix");
+  if (tool === "apply_patch")
+    return validated("Bash", input, ({ command }) => ({ kind: "edit", changes: readPatch(command, cwd) }));
+  // The task is encrypted, so it is neither read nor edited.
+  if (tool.endsWith("spawn_agent") && !tool.startsWith("mcp__"))
+    return { kind: "spawn", agentType: textOf(input.agent_type) };
+  return mcpOrOther(tool, input);
+}
+
+function readResult(payload: Fields, call: ToolCall, { transcript }: EventBase): ToolResult {
+  const output = contentText(payload.tool_response);
+  switch (call.kind) {
+    case "shell":
+      return { outcome: outcomeInTranscript(transcript, textOf(payload.tool_use_id)), output };
+    case "edit":
+      return {
+        outcome: "success",
+        output,
+        created: call.changes.filter(({ op }) => op === "write").map(({ path }) => path),
+      };
+    default:
+      // A failed patch or MCP call sends no event at all, and a spawn returns before its subagent has begun.
+      return { outcome: call.kind === "mcp" ? "success" : "unknown", output };
+  }
+}
+
+export const hooks = hookJson({
+  host: "codex",
+  events: EVENTS,
+  readCall,
+  readResult,
+  isHeadless: ({ transcript }) =>
+    Boolean(transcript && /"originator": ?"codex_(?:exec|sdk)/.test(readRange(transcript, 0, 4096).toString())),
+  launchFolder: () => ifPresent(() => process.cwd()),
+  asks: false,
+  takesPlainText: ["session-start", "user-prompt-submit", "subagent-start"],
+});
+
+export const trust = {
+  where: "under /hooks in Codex",
+  step: 'Start `codex` in the project and choose "Trust all and continue". Until then Codex skips the hooks.',
+};

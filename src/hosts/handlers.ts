@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import { HOOKS, type Hook } from "../model/event.ts";
+import { type Fields, fieldsOf } from "./fields.ts";
+import type { Handler, HookSource, Host, Installer, Launch, PlacedHandler } from "./host.ts";
+
+/** The name of the MCP server, the plugin and its marketplace. */
+export const PRODUCT = "ingrained";
+
+/** Seconds. Far above what a hook needs, because a host lets the tool run when its hook times out. */
+const TIME_LIMITS: Partial<Record<Hook, number>> = { "session-end": 3 };
+const TIME_LIMIT = 30;
+
+const OWN_TOOLS = `mcp__(?:plugin_${PRODUCT}_)?${PRODUCT}__.+`;
+const MCP_TOOLS: Partial<Record<Hook, string[]>> = {
+  "pre-tool-use": [OWN_TOOLS],
+  "post-tool-use": [OWN_TOOLS, "mcp__.+__get_agent_for_task"],
+};
+
+interface HookGroup {
+  matcher?: string;
+  hooks: (Handler & { type: "command"; timeout: number })[];
+}
+
+/** By the host's event name. */
+export type HookTable = Record<string, HookGroup[]>;
+
+/**
+ * Every handler of one install, for `init` and the plugin alike. A host's trust may hang on these definitions, so a change
+ * here switches Ingrained off for its users until they trust it again.
+ */
+export function hookTable({ events }: Host, { tools }: Installer, handler: (script: string) => Handler): HookTable {
+  const rows = HOOKS.flatMap((hook) => {
+    const mcpTools = MCP_TOOLS[hook];
+    const group: HookGroup = {
+      ...(mcpTools && { matcher: `^(?:${[...tools, ...mcpTools].join("|")})$` }),
+      hooks: [{ type: "command", ...handler(`dist/hooks/${hook}.cjs`), timeout: TIME_LIMITS[hook] ?? TIME_LIMIT }],
+    };
+    return events[hook].map((name) => [name, [group]]);
+  });
+  return Object.fromEntries(rows);
+}
+
+const OUR_COMMAND = /dist[\\/]hooks[\\/][a-z-]+\.cjs["']? --host \w+ --via (?:project|team|user|plugin)\b/;
+const listOf = (value: unknown) => (Array.isArray(value) ? value.map(fieldsOf) : []);
+
+export const commandLine = ({ command, args }: Fields) => [command, args ?? []].flat().join(" ");
+
+export function ourHandlers(settings: Fields): PlacedHandler[] {
+  return Object.entries(fieldsOf(settings.hooks)).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((group, groupIndex) =>
+      listOf(group.hooks).flatMap((handler, index) =>
+        OUR_COMMAND.test(commandLine(handler))
+          ? [{ event, at: [groupIndex, index], group, handler } as PlacedHandler]
+          : [],
+      ),
+    ),
+  );
+}
+
+export function hookSource(file: string, settings: Fields, plugin?: HookSource["plugin"]): HookSource[] {
+  const handlers = ourHandlers(settings);
+  return handlers.length ? [{ file, handlers, plugin }] : [];
+}
+
+/** The script that finds a Node and runs one of our programs on it: src/entry/start.sh. */
+export const START = "dist/start";
+
+const RUNTIME_GONE = "Ingrained is off: its runtime is gone. Run `ingrained init`.";
+
+export function shellWords(words: string[], platform: NodeJS.Platform): string {
+  const quoted = (word: string) => (platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`);
+  return words.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word))).join(" ");
+}
+
+/**
+ * `script` is a path in the runtime. Windows may have no POSIX shell, so there Node comes from the PATH. Elsewhere it is a
+ * shell's line, because many hosts drop a handler's `args` without a word.
+ */
+export function personalHandler(
+  installer: Installer,
+  runtime: string,
+  script: string,
+  flags: string[],
+  platform = process.platform,
+): Handler {
+  const args = [join(runtime, script), ...flags];
+  if (platform === "win32") return installer.windowsHandler(args);
+  const start = shellWords([join(runtime, START)], platform);
+  // For a missing script dash exits with 2, which would block every call.
+  const check = `test -r ${start} || { echo '${RUNTIME_GONE}' >&2; exit 1; }`;
+  return installer.shellHandler(`${check}; ${installer.startLine(start, shellWords(args, platform))}`);
+}
+
+/** Holds no path of this machine, and does nothing for a teammate who has no runtime. */
+export function teamHandler({ startLine, shellHandler }: Installer, script: string, flags: string[]): Handler {
+  const path = (file: string) => `"$HOME/.ingrained/runtime/${file}"`;
+  const line = startLine(path(START), [path(script), ...flags].join(" "));
+  return shellHandler(`test -r ${path(START)} || exit 0; ${line}`);
+}
+
+/** How to start one of our programs with no shell between, as hosts start an MCP server. */
+export function directLaunch(runtime: string, args: string[]): Launch {
+  return process.platform === "win32"
+    ? { command: "node", args }
+    : { command: "/bin/sh", args: [join(runtime, START), ...args] };
+}
