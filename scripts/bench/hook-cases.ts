@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { HOST_EVENTS } from "../../src/hosts/events.ts";
+import { EVENTS } from "../../src/hosts/hook-json.ts";
 import type { Hook } from "../../src/model/event.ts";
 import { isAlive } from "../../src/store/owner.ts";
 import type { Sandbox } from "../../test/support/sandbox.ts";
@@ -30,7 +30,7 @@ function payload(sandbox: Sandbox, hook: Hook, fields: object): string {
   return JSON.stringify({
     session_id: SESSION,
     cwd: sandbox.root,
-    hook_event_name: HOST_EVENTS[hook].names[0],
+    hook_event_name: EVENTS[hook][0],
     tool_use_id: randomUUID(),
     ...fields,
   });
@@ -52,7 +52,7 @@ function waitForCheckpoint(sandbox: Sandbox): void {
 /** Runs the hook by the command line that `init` installed. */
 export function hookCase(sandbox: Sandbox, name: string, hook: Hook, fields: Fields): Case {
   const settings = JSON.parse(sandbox.read(".claude/settings.local.json"));
-  const { command } = settings.hooks[HOST_EVENTS[hook].names[0]][0].hooks[0];
+  const { command } = settings.hooks[String(EVENTS[hook][0])][0].hooks[0];
   return {
     name,
     args: [command],

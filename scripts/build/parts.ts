@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Plugin } from "esbuild";
 import { RUNTIME_ROOT } from "../../src/store/runtime.ts";
@@ -10,6 +11,9 @@ import { bundle, wrapForLauncher } from "./bundle.ts";
 const PARTS = [
   "src/shell/translators.ts",
   "src/app/install/host-setup.ts",
+  ...readdirSync(join(RUNTIME_ROOT, "src/hosts"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `src/hosts/${name}/settings.ts`),
   "src/store/access.ts",
   "src/store/config-layers.ts",
   "src/features/skills/catalog/compile.ts",
@@ -38,6 +42,10 @@ const fileOf = (part: string) => `part-${part.slice("src/".length, -".ts".length
 export const leaveOutParts: Plugin = {
   name: "leave-out-parts",
   setup(bundler) {
+    bundler.onLoad({ filter: /hosts.[\w-]+.index\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^ +(?:install|transcripts|ask): \(\) => import\(.*$/gm, ""),
+      loader: "ts",
+    }));
     bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
       const part = relative(RUNTIME_ROOT, join(resolveDir, path)).replaceAll(sep, "/");
       return kind === "dynamic-import" && PARTS.includes(part)

@@ -95,7 +95,7 @@ fi
 payload=$(tool cat)
 [ -n "$INGRAINED_OFF" ] && exit 0
 [ "$3 $6" = "codex --if-enabled" ] && ! is_enabled . && [ -z "$unsure" ] && exit 0
-# The marks of other hosts are those in src/hosts/other-hosts.ts. Nothing is shown at a session's end.
+# The marks of other hosts are those in src/hosts/claude-code/hooks.ts. Nothing is shown at a session's end.
 case $payload in
 *'"prompt_id":'*) ;;
 *'"cursor_version":'* | *'"timestamp":'* | *'"sessionId":'*) exit 0 ;;

@@ -1,7 +1,7 @@
 import type { MemoryEntry } from "../features/memory/entries.ts";
 import type { InstinctEntry } from "../features/rules/instincts/entries.ts";
 import type { SkillEntry } from "../features/skills/skill.ts";
-import type { Hook, Host, Outcome, ToolCall } from "./event.ts";
+import type { Hook, HostId, Outcome, ToolCall } from "./event.ts";
 import type { Verdict } from "./finding.ts";
 
 export type RunKind = "test" | "build" | "lint";
@@ -42,7 +42,7 @@ export interface ResultEntry {
 type CoreEntry =
   | { type: "start"; source: string }
   /** Written with each start and prompt, since a session can move between branches and worktrees. */
-  | { type: "place"; host: Host; root: string; branch?: string; autonomous?: boolean }
+  | { type: "place"; host: HostId; root: string; branch?: string; autonomous?: boolean }
   | { type: "prompt"; text: string; correction?: boolean }
   /**
    * A call that is about to run and may write. `touches` has the absolute paths that it names, each with its modification
@@ -67,7 +67,7 @@ type CoreEntry =
   | { type: "subagent-start"; agent: string; id: string; model?: string }
   | { type: "subagent-stop"; agent: string; id: string; model?: string; message: string }
   /** What one hook run cost. */
-  | { type: "cost"; host: Host; hook: Hook; ms: number; tokens?: number };
+  | { type: "cost"; host: HostId; hook: Hook; ms: number; tokens?: number };
 
 export type NewEntry = CoreEntry | InstinctEntry | MemoryEntry | SkillEntry;
 

@@ -1,4 +1,4 @@
-import { ADAPTERS } from "../hosts/events.ts";
+import { hostOf } from "../hosts/index.ts";
 import type { Mode } from "../model/config.ts";
 import type { EventOf, Hook, Reply } from "../model/event.ts";
 import type { Entry, NewEntry } from "../model/journal.ts";
@@ -32,7 +32,7 @@ export function createContext<H extends Hook>(workspace: Workspace, event: Event
   const reply: Reply = {};
   const messages: AgentMessage[] = [];
   let state: SessionState | undefined;
-  const isHeadless = lazy(() => ADAPTERS[event.host].isHeadless(event, workspace.env));
+  const isHeadless = lazy(() => hostOf(event.host).isHeadless(event, workspace.env));
 
   function session(): SessionState {
     if (state) return state;

@@ -1,9 +1,8 @@
-import { errorLine } from "../hosts/error-line.ts";
-import { endsOf } from "../hosts/output.ts";
 import type { EventOf } from "../model/event.ts";
 import type { ResultEntry } from "../model/journal.ts";
 import { type Project, projectPath } from "../store/project.ts";
 import { fingerprint } from "../text/plain.ts";
+import { endsOf, errorLine } from "../text/tool-output.ts";
 
 export type Finished = EventOf<"post-tool-use">;
 

@@ -1,6 +1,4 @@
 import { relative, resolve, sep } from "node:path";
-import { commitsIn, endsOf } from "../hosts/output.ts";
-import { readSummary } from "../hosts/run-summary.ts";
 import { isKnown, type SimpleCommand, UNKNOWN } from "../model/command.ts";
 import type { Outcome, ToolCall, ToolResult } from "../model/event.ts";
 import type { ResultEntry, RunKind } from "../model/journal.ts";
@@ -14,6 +12,8 @@ import { pathWithin, realPath } from "../store/paths.ts";
 import { type Project, projectPath } from "../store/project.ts";
 import { escapeRegExp } from "../text/plain.ts";
 import { excerpt } from "../text/redact.ts";
+import { readSummary } from "../text/run-summary.ts";
+import { commitsIn, endsOf } from "../text/tool-output.ts";
 import { callDigest, entryOf, type Finished } from "./results.ts";
 
 export interface ShellRun extends ShellOptions {

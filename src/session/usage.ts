@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Hook, Host } from "../model/event.ts";
+import type { Hook, HostId } from "../model/event.ts";
 import type { Entry } from "../model/journal.ts";
 import { dayOf } from "../model/time.ts";
 import { readJson } from "../store/files.ts";
@@ -22,7 +22,7 @@ export interface Usage {
   /** By YYYY-MM-DD. */
   days: Record<string, DayUsage>;
   /** When each host last really sent each event. */
-  received: Partial<Record<Host, Partial<Record<Hook, number>>>>;
+  received: Partial<Record<HostId, Partial<Record<Hook, number>>>>;
 }
 
 const usageFile = ({ personal }: Project) => join(personal, "usage.json");

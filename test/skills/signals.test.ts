@@ -4,15 +4,15 @@ import { compileCatalog } from "../../src/features/skills/catalog/compile.ts";
 import { readRequest } from "../../src/features/skills/matching/request.ts";
 import { callSignals, fileSignals, promptSignals } from "../../src/features/skills/signals/detect.ts";
 import { hasMerged } from "../../src/features/skills/signals/history.ts";
-import { endsOf } from "../../src/hosts/output.ts";
 import { locateProject } from "../../src/store/project.ts";
+import { endsOf } from "../../src/text/tool-output.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { recorded } from "./support.ts";
 
 const sandbox = createSandbox();
 let index;
-beforeAll(() => {
-  index = compileCatalog(locateProject(sandbox.root, sandbox.env), sandbox.env, { organisation: [], nested: [] });
+beforeAll(async () => {
+  index = await compileCatalog(locateProject(sandbox.root, sandbox.env), sandbox.env, { organisation: [], nested: [] });
 });
 afterAll(sandbox.remove);
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outlineOf } from "../../src/features/wiki/read-source.ts";
-import { codexAgentFile, readCodexAgent } from "../../src/hosts/codex/agent-file.ts";
+import { installer } from "../../src/hosts/codex/install.ts";
+import { readTomlAgent } from "../../src/hosts/settings-file.ts";
 import { readFrontmatter } from "../../src/store/frontmatter.ts";
 import { tokensIn } from "../../src/text/plain.ts";
 import { freshSandbox } from "../support/fresh.ts";
@@ -26,7 +27,7 @@ test("an agent is added for both hosts with the same instructions, and a changed
   const { cli, json, read, write } = freshSandbox();
   const [markdown, toml] = [".claude/agents/agent-architect.md", ".codex/agents/agent-architect.toml"];
   cli("agents", "add", "agent-architect");
-  const [claude, codex] = [readFrontmatter(markdown, read(markdown)), readCodexAgent(toml, read(toml))];
+  const [claude, codex] = [readFrontmatter(markdown, read(markdown)), readTomlAgent(toml, read(toml))];
   expect([codex.data, codex.body.trim()]).toEqual([claude.data, claude.body.trim()]);
 
   write({ [markdown]: "Ours." });
@@ -41,8 +42,8 @@ test("quotes and backslashes in an agent's instructions survive TOML", () => {
   const texts = fc.string({ unit: fc.constantFrom('"', "\\", "\n", "'", "a") });
   fc.assert(
     fc.property(texts, (instructions) => {
-      const { file, text } = codexAgentFile({ name: "a", description: "b", instructions });
-      expect(readCodexAgent(file, text).body).toBe(`${instructions}\n`);
+      const { file, text } = installer.agentFile({ name: "a", description: "b", instructions });
+      expect(readTomlAgent(file, text).body).toBe(`${instructions}\n`);
     }),
     { seed: 1 },
   );

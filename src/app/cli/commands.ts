@@ -1,6 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { HOSTS, type Host } from "../../model/event.ts";
+import type { Host } from "../../hosts/host.ts";
+import { HOST_IDS, HOSTS, listHosts } from "../../hosts/index.ts";
 import { statOf } from "../../store/files.ts";
 import { acceptState, foreignState } from "../../store/format.ts";
 import { installRecordFile, locateProject } from "../../store/project.ts";
@@ -25,11 +26,11 @@ export function addAgentCommands(program: Command): void {
     .command("add")
     .description("write an agent in each host's own format; a changed file is never replaced")
     .argument("<name>", "as `agents list` shows it")
-    .addOption(new Option("--host <host>", "for one host only").choices(HOSTS))
+    .addOption(new Option("--host <host>", "for one host only").choices(HOST_IDS))
     .option(...JSON_FLAG)
     .addHelpText(
       "after",
-      examples("ingrained agents add agent-architect", "ingrained agents add wiki-curator --host codex"),
+      examples("ingrained agents add agent-architect", `ingrained agents add wiki-curator --host ${HOST_IDS.at(-1)}`),
     )
     .action(async (name, options) => (await agentCommands()).runAdd(name, options));
 }
@@ -95,7 +96,7 @@ export function addImportCommand(program: Command): void {
   program
     .command("import")
     .summary("learn from past sessions, or read an export")
-    .description("learn from this project's past Claude Code and Codex sessions, or read an export")
+    .description(`learn from this project's past ${listHosts("and")} sessions, or read an export`)
     .argument("[files...]", "transcripts or files made by `ingrained export`; by default, this project's transcripts")
     .option(...JSON_FLAG)
     .addHelpText(
@@ -106,9 +107,11 @@ export function addImportCommand(program: Command): void {
 }
 
 function addHosts(text: string, earlier: Host[] = []): Host[] {
-  const names = text.toLowerCase().replace("claude-code", "claude").split(",");
-  const hosts = HOSTS.filter((host) => names.includes(host));
-  if (hosts.length < new Set(names).size) throw new InvalidArgumentError(`The hosts are ${HOSTS.join(" and ")}.`);
+  const names = text.toLowerCase().split(",");
+  const isNamed = ({ id, alias }: Host, name: string) => name === id || name === alias;
+  if (!names.every((name) => HOSTS.some((host) => isNamed(host, name))))
+    throw new InvalidArgumentError(`The hosts are ${HOST_IDS.join(" and ")}.`);
+  const hosts = HOSTS.filter((host) => names.some((name) => isNamed(host, name)));
   return [...new Set([...earlier, ...hosts])];
 }
 
@@ -117,17 +120,20 @@ const work = () => import("./install.ts");
 export function addInstallCommands(program: Command): void {
   program
     .command("init")
-    .summary("install into Claude Code and Codex, or upgrade")
+    .summary(`install into ${listHosts("and")}, or upgrade`)
     .description(
       "Install for you in this project, its subfolders and its worktrees. Run it again to upgrade or repair.",
     )
     .argument("[dir]", "a folder of the project", ".")
     .addOption(new Option("--team", "also write hook files to commit, for everyone who clones").conflicts("user"))
     .option("--user", "install for all your projects")
-    .option("--host <host>", `${HOSTS.join(" or ")} (default: those that are found)`, addHosts)
+    .option("--host <host>", `${HOST_IDS.join(" or ")} (default: those that are found)`, addHosts)
     .option("--dry-run", "show what would change")
     .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained init", "ingrained init --team", "ingrained init --user --host codex"))
+    .addHelpText(
+      "after",
+      examples("ingrained init", "ingrained init --team", `ingrained init --user --host ${HOST_IDS.at(-1)}`),
+    )
     .action(async (dir, options) => (await work()).runInit(dir, options));
 
   program

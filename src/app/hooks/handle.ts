@@ -1,4 +1,4 @@
-import { ADAPTERS } from "../../hosts/events.ts";
+import { hostOf } from "../../hosts/index.ts";
 import type { Event, Hook, Reply } from "../../model/event.ts";
 import { spendBudget } from "../../session/budget.ts";
 import type { HookContext } from "../../session/context.ts";
@@ -17,7 +17,7 @@ const UNSEEN: Hook[] = ["session-end", "pre-compact", "subagent-stop"];
 /** A session stays with the project it began in, even while a command runs elsewhere. It does follow a move to another worktree. */
 export function projectOf(event: Event, env: Environment): Project {
   const here = locateProject(event.cwd, env);
-  const launch = ADAPTERS[event.host].launchFolder(env);
+  const launch = hostOf(event.host).launchFolder(env);
   if (!launch || launch === event.cwd) return here;
   const origin = locateProject(launch, env);
   return origin.personal !== here.personal && statOf(sessionFile(origin, event.session, "jsonl")) ? origin : here;

@@ -15,7 +15,7 @@ import { teamRules } from "../../features/rules/team/open.ts";
 import type { TeamRule } from "../../features/rules/team/schema.ts";
 import { type SuggestionRecord, suggestionStats } from "../../features/skills/outcomes.ts";
 import type { Config } from "../../model/config.ts";
-import type { Host } from "../../model/event.ts";
+import type { HostId } from "../../model/event.ts";
 import { lazy } from "../../model/lazy.ts";
 import { describeProblem, messageOf, type Problem } from "../../model/problem.ts";
 import { trySave } from "../../session/save.ts";
@@ -60,7 +60,7 @@ export interface Sources {
   instincts(): Instinct[];
   promotions(): Promise<Promotion[]>;
   teamRules(): Promise<TeamRule[]>;
-  usage(): { days: Record<string, Counts>; received: Partial<Record<Host, Partial<Record<string, number>>>> };
+  usage(): { days: Record<string, Counts>; received: Partial<Record<HostId, Partial<Record<string, number>>>> };
   audit(): AuditRecord[];
   checkpoints(): CheckpointSummary[];
   suggestions(): Suggestions;

@@ -1,5 +1,5 @@
 import type { Config } from "../../model/config.ts";
-import type { Host } from "../../model/event.ts";
+import type { HostId } from "../../model/event.ts";
 import { dayOf } from "../../model/time.ts";
 import type { AuditRecord } from "../../store/logs.ts";
 import { redact } from "../../text/redact.ts";
@@ -16,8 +16,8 @@ function switchedOff(config: Config): string[] {
 
 function lastHeard({ usage }: Sources) {
   return Object.entries(usage().received).map(([host, hooks]) => ({
-    host: host as Host,
-    at: new Date(Math.max(...Object.values(hooks).map(Number))).toISOString(),
+    host,
+    at: new Date(Math.max(...Object.values(hooks ?? {}).map(Number))).toISOString(),
   }));
 }
 
@@ -72,7 +72,7 @@ export interface Stop {
   subject: string;
   reason: string;
   rules: string[];
-  host?: Host;
+  host?: HostId;
   session?: string;
 }
 

@@ -1,4 +1,4 @@
-import { HOST_NAMES } from "../../model/event.ts";
+import { hostTitle } from "../../hosts/index.ts";
 import { ago } from "../../model/time.ts";
 import { type Period, RECENT_DAYS, shareOf } from "./activity.ts";
 import type { Status } from "./status.ts";
@@ -18,7 +18,7 @@ function percent(share: number | null): string {
 }
 
 export function heardFrom({ heard, at }: Status): string | undefined {
-  return heard?.map((last) => `${HOST_NAMES[last.host]} ${ago(last.at, at)}`).join(", ");
+  return heard?.map((last) => `${hostTitle(last.host)} ${ago(last.at, at)}`).join(", ");
 }
 
 export function correctionRate({ corrections, prompts }: Period): string {

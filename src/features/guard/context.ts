@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Situation } from "../../checks/rule.ts";
-import { hookSettingsFiles } from "../../hosts/hook-files.ts";
+import { hookSettingsFiles } from "../../hosts/index.ts";
 import { UNKNOWN } from "../../model/command.ts";
 import type { Agent } from "../../model/event.ts";
 import type { Finding, Loss } from "../../model/finding.ts";

@@ -1,9 +1,11 @@
+import { HOST_IDS, HOSTS } from "../../hosts/index.ts";
 import { commandText, type SimpleCommand } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
 import { onlyPretends } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { isWithin } from "../../store/paths.ts";
+import { escapeRegExp } from "../../text/plain.ts";
 import { type GuardContext, shownPath } from "./context.ts";
 
 const ADVICE = "Leave it to the user";
@@ -42,12 +44,13 @@ function changesState(args: readonly string[]): boolean {
 
 /** A second host that is given "allow 7k2f" would take it for the user's word. */
 function speaksForUser({ program, args, stdin = "" }: SimpleCommand): boolean {
-  return isIn("claude codex", program) && [...args, stdin].some((text) => /^\W*allow [a-z\d]{4}\b/im.test(text));
+  return HOST_IDS.includes(program) && [...args, stdin].some((text) => /^\W*allow [a-z\d]{4}\b/im.test(text));
 }
 
 function uninstalls({ program, args }: SimpleCommand): boolean {
   return (
-    isIn("claude codex npm pnpm", program) && /\b(?:disable|uninstall|remove|rm) .*\bingrained\b/.test(args.join(" "))
+    [...HOST_IDS, "npm", "pnpm"].includes(program) &&
+    /\b(?:disable|uninstall|remove|rm) .*\bingrained\b/.test(args.join(" "))
   );
 }
 
@@ -87,14 +90,19 @@ export function selfEdit(path: string, recursive: boolean, subject: string, cont
 }
 
 /** A string that leads into a folder of Ingrained's or a host's. It captures the path, less any `~` or `$HOME`. */
-const QUOTED_OWN_PATH = /["'`](?:~|\$HOME)?([^\s"'`]{0,200}(?:ingrained|\.claude|\.codex)\/[^\s"'`]{1,200})["'`]/g;
+const quotedPathInto = (folders: string[]) =>
+  new RegExp(
+    `["'\`](?:~|\\$HOME)?([^\\s"'\`]{0,200}(?:${folders.map(escapeRegExp).join("|")})[^\\s"'\`]{1,200})["'\`]`,
+    "g",
+  );
 
 /** Inline code can edit a file in more ways than are followed, so naming one of these and writing at all is enough. */
 export function selfEditInCode(command: SimpleCommand, context: GuardContext): Finding[] {
   if (!/^(?:python[\d.]*|node|ruby|perl|php|bun|deno)$/.test(command.program)) return [];
   const code = [...command.args, command.stdin].join("\n");
-  if (!/ingrained\/|\.claude\/|\.codex\//.test(code) || !/write|dump|append/i.test(code)) return [];
-  const paths = [...code.matchAll(QUOTED_OWN_PATH)].flatMap(([, path = ""]) =>
+  const folders = ["ingrained/", ...HOSTS.map(({ projectFolder }) => `${projectFolder}/`)];
+  if (!folders.some((folder) => code.includes(folder)) || !/write|dump|append/i.test(code)) return [];
+  const paths = [...code.matchAll(quotedPathInto(folders))].flatMap(([, path = ""]) =>
     path.startsWith("/") ? [path, context.home + path] : [`${command.cwd}/${path}`],
   );
   return paths.flatMap((path) => selfEdit(path, false, command.program, context)).slice(0, 1);

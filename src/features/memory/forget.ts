@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import type { NewEntry } from "../../model/journal.ts";
 import { UserError } from "../../model/problem.ts";
 import { applyChange, save, withSaveLock } from "../../session/save.ts";
@@ -63,10 +63,7 @@ function holders(workspace: Workspace, erase: (text: string) => string): string[
   const { project, env } = workspace;
   const files = new Set([
     ...[...scopeFiles(project), ...allSubagentFiles(workspace)].map(({ path }) => path),
-    ...Object.values(HOST_MEMORY).flatMap((host) => [
-      ...filesIn(host.nativeFolder(project, env)),
-      ...host.instructionFiles(project, env),
-    ]),
+    ...HOSTS.flatMap((host) => [...filesIn(host.memoryFolder(project, env)), ...host.instructionFiles(project, env)]),
     ...filesIn(join(project.team, "rules")),
     ...filesIn(project.personal, { deep: false }),
   ]);

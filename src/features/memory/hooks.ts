@@ -1,4 +1,5 @@
-import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { join } from "node:path";
+import { hostOf } from "../../hosts/index.ts";
 import { dayOf } from "../../model/time.ts";
 import type { HookContext } from "../../session/context.ts";
 import { openCache, stampOf } from "../../store/cache.ts";
@@ -39,8 +40,11 @@ export async function briefAgent(context: HookContext, sources: Sources, state: 
   const { project, env, event, now } = context;
   const files = sources.files.filter(({ path }) => statOf(path));
   if (!files.length) return;
-  const host = HOST_MEMORY[event.host];
-  const loaded = [...host.instructionFiles(project, env), ...(event.agent ? [] : host.injectedFiles(project, env))];
+  const host = hostOf(event.host);
+  const loaded = [
+    ...host.instructionFiles(project, env),
+    ...(event.agent ? [] : [join(host.memoryFolder(project, env), host.memoryIndex)]),
+  ];
   const cache = await openCache(context, {
     name: `memory-${event.host}${event.agent ? `-${fingerprint(event.agent.type)}` : ""}`,
     stamp: JSON.stringify([

@@ -1,4 +1,4 @@
-import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { UserError } from "../../model/problem.ts";
 import { applyChange } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
@@ -78,7 +78,7 @@ export async function remember(workspace: Workspace, request: RememberRequest): 
   const { project, env, now } = workspace;
   const note = readNote(request);
   refuseUnfit(workspace, note);
-  const instructions = Object.values(HOST_MEMORY).flatMap((host) => host.instructionFiles(project, env));
+  const instructions = HOSTS.flatMap((host) => host.instructionFiles(project, env));
   const told = saidIn(project, instructions)(note.text);
   if (told) return `Not stored: ${shownPath(project, told)} already says this.`;
 

@@ -1,10 +1,10 @@
 import { isAbsolute } from "node:path";
-import { endsOf } from "../../hosts/output.ts";
 import type { ResultEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { HookContext } from "../../session/context.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { isIn } from "../../shell/word-list.ts";
+import { endsOf } from "../../text/tool-output.ts";
 import { type Catalog, openCatalog } from "./catalog/catalog.ts";
 import { callSignals, type Detector, fileSignals } from "./signals/detect.ts";
 import { hasMerged, isAfterMerge, isFreshClone } from "./signals/history.ts";

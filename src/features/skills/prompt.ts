@@ -1,4 +1,4 @@
-import { invokedSkills } from "../../hosts/skill-conventions.ts";
+import { hostOf } from "../../hosts/index.ts";
 import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { HookContext } from "../../session/context.ts";
@@ -57,7 +57,9 @@ export async function skillsAtPrompt(context: HookContext<"user-prompt-submit">)
   const { host, typed } = context.event;
   const catalog = await openCatalog(context, "places");
   context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
-  const named = invokedSkills(host, typed).flatMap((name) => findSkill(catalog, name) ?? []);
+  const named = hostOf(host)
+    .invokedSkills(typed)
+    .flatMap((name) => findSkill(catalog, name) ?? []);
   if (named.length) {
     const { deliverSkills } = await import("./deliver.ts");
     await deliverSkills(

@@ -1,4 +1,4 @@
-import { ADAPTERS } from "../../hosts/events.ts";
+import { hostOf } from "../../hosts/index.ts";
 import type { HookContext } from "../../session/context.ts";
 import { oneLine, tokensIn } from "../../text/plain.ts";
 import { canOffer, findSkill, lookUp, openCatalog } from "./catalog/catalog.ts";
@@ -71,7 +71,7 @@ const SCORE = { phrase: 2, intent: 1 };
 /** Where the host shows the task, the hint joins it at the spawn. Elsewhere it follows at the start, going by the turn's prompt. */
 export async function routeSkills(context: HookContext<"pre-tool-use" | "subagent-start">): Promise<void> {
   const { project, event, config } = context;
-  const showsTask = Boolean(ADAPTERS[event.host].taskField);
+  const showsTask = Boolean(hostOf(event.host).taskField);
   if (!config.skills.enabled || showsTask !== (event.hook === "pre-tool-use")) return;
   const spawn = event.hook === "pre-tool-use" && event.call.kind === "spawn" ? event.call : undefined;
   if (showsTask && !spawn?.task) return;

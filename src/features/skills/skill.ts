@@ -1,5 +1,4 @@
-import type { Host } from "../../model/event.ts";
-import type { Problem } from "../../model/problem.ts";
+import type { HostId } from "../../model/event.ts";
 
 /** Nearest first: of two skills with one name, the earlier tier wins. */
 export const TIERS = ["project", "organisation", "user", "plugin", "bundled"] as const;
@@ -9,19 +8,8 @@ export interface SkillFolder {
   path: string;
   tier: Tier;
   /** The host that finds this folder by itself. */
-  host?: Host;
+  host?: HostId;
   plugin?: string;
-}
-
-/** Where one host keeps skills and agents. */
-export interface SkillSources {
-  skills: SkillFolder[];
-  agents: string[];
-  /** SKILL.md files that the user has switched off in the host. */
-  disabled: string[];
-  /** The files and folders that this answer depends on. */
-  settings: string[];
-  problems: Problem[];
 }
 
 export interface Skill extends Omit<SkillFolder, "host"> {
@@ -30,7 +18,7 @@ export interface Skill extends Omit<SkillFolder, "host"> {
   /** The SKILL.md file. */
   path: string;
   /** The hosts that find a skill of this name by themselves. */
-  hosts: Host[];
+  hosts: HostId[];
   compose: string[];
   /** Only the user may invoke it. */
   manual: boolean;

@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { readCodexAgent } from "../../hosts/codex/agent-file.ts";
+import { readTomlAgent } from "../../hosts/settings-file.ts";
 import { FileProblem } from "../../model/problem.ts";
 import { readFrontmatter } from "../../store/frontmatter.ts";
 import { realPath } from "../../store/paths.ts";
@@ -137,9 +137,9 @@ export function readSources(project: Project, file: SourceFile): Source[] {
   const { kind, path } = file;
   const extension = posix.extname(path).toLowerCase();
   if (kind === "rules" && /^\.ya?ml$/.test(extension)) return readRules(project, path);
-  const isCodexAgent = kind === "agents" && extension === ".toml";
+  const isToml = kind === "agents" && extension === ".toml";
   // Globs come with any clone, and must not copy the likes of .env into a page.
-  const text = readTeamFile(project, join(project.root, path), { markdown: !isCodexAgent }) ?? "";
-  const definition = (isCodexAgent ? readCodexAgent : readFrontmatter)(path, text);
+  const text = readTeamFile(project, join(project.root, path), { markdown: !isToml }) ?? "";
+  const definition = (isToml ? readTomlAgent : readFrontmatter)(path, text);
   return [sourceOf(kind, declaredName(kind, definition) ?? nameFromPath(file), [path], definition)];
 }

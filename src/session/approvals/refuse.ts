@@ -1,4 +1,4 @@
-import { ADAPTERS } from "../../hosts/events.ts";
+import { hostOf } from "../../hosts/index.ts";
 import { type Finding, severity, verdictOf } from "../../model/finding.ts";
 import { attempt, audit } from "../../store/logs.ts";
 import { clip, fingerprint, oneLine } from "../../text/plain.ts";
@@ -70,7 +70,7 @@ export async function refuse(context: HookContext<"pre-tool-use">, findings: rea
   const request = { digest: digestOf(event), session, at: now };
   const standing = isFinal || dryRun ? stopping : unapproved(project, stopping, request);
   const verdict = standing.length ? verdictOf(standing) : "notice";
-  const asking = verdict === "ask" && ADAPTERS[host].asks && !context.isHeadless();
+  const asking = verdict === "ask" && hostOf(host).asks && !context.isHeadless();
   // The refusal is set before anything is written, so that no failure to write can lift it.
   if (standing.length) reply.refusal = { verdict: asking ? "ask" : "deny", reason: stopMessage(standing, { asking }) };
   if (dryRun) return standing;

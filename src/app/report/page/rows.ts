@@ -5,7 +5,7 @@ import { isInForce } from "../../../features/rules/instincts/life-cycle.ts";
 import { shortId } from "../../../features/rules/instincts/lookup.ts";
 import type { TeamRule } from "../../../features/rules/team/schema.ts";
 import type { SuggestionRecord } from "../../../features/skills/outcomes.ts";
-import { HOST_NAMES } from "../../../model/event.ts";
+import { hostTitle } from "../../../hosts/index.ts";
 import { dayOf, minuteOf } from "../../../model/time.ts";
 import { clip } from "../../../text/plain.ts";
 import { forceOf } from "../instincts.ts";
@@ -102,7 +102,7 @@ export function stopRow({ at, verdict, subject, reason, rules, host, session }: 
     title: code(subject),
     note: [reason],
     aside: minuteOf(at),
-    facts: { Rule: rules.join(", "), Host: host && HOST_NAMES[host], Session: session },
+    facts: { Rule: rules.join(", "), Host: host && hostTitle(host), Session: session },
   });
 }
 
@@ -119,7 +119,7 @@ export function checkpointRow({ id, at, trigger, subject, counts, skipped }: Che
 
 export function sessionRow({ host, asked, branches, files, commits, test, updatedAt, ...summary }: Summary): Markup {
   return row({
-    tag: host ? HOST_NAMES[host] : "session",
+    tag: host ? hostTitle(host) : "session",
     title: asked[0] ?? "No request",
     note: [branches.at(-1), counted(files.length, "file"), commits.length > 0 && counted(commits.length, "commit")],
     aside: minuteOf(updatedAt),

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { HOSTS, listHosts } from "../../../hosts/index.ts";
 import { examples, JSON_FLAG } from "../../../terminal/terminal.ts";
 
 export function addConsultCommand(program: Command): void {
@@ -6,7 +7,7 @@ export function addConsultCommand(program: Command): void {
     .command("consult")
     .summary("get a second opinion from two providers' models")
     .description(
-      "Put one question to Claude Code and Codex, and compare their answers. Secrets, paths and the project's names are taken out first. The models see no files.",
+      `Put one question to ${listHosts("and", HOSTS.filter(({ ask }) => ask).slice(0, 2))}, and compare their answers. Secrets, paths and the project's names are taken out first. The models see no files.`,
     )
     .argument("<question...>", "the decision, its options and its constraints; - reads standard input")
     .option("--dry-run", "show exactly what would be sent, and send nothing")

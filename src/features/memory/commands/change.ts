@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { HOST_MEMORY } from "../../../hosts/memory.ts";
+import { hostVariable } from "../../../hosts/index.ts";
 import { UserError } from "../../../model/problem.ts";
 import { withSaveLock } from "../../../session/save.ts";
 import type { Workspace } from "../../../session/workspace.ts";
@@ -20,7 +20,7 @@ import { type Tidied, tidyMemory } from "../tidy.ts";
 
 /** An agent's shell has no terminal, and carries its host's mark. What it records is not the user's word. */
 export function isRunByAgent(): boolean {
-  return !isInteractive() && Object.values(HOST_MEMORY).some(({ shellVariable }) => process.env[shellVariable]);
+  return !isInteractive() && Boolean(hostVariable("shell", process.env));
 }
 
 export interface FileOptions {

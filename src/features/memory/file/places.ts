@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { HOST_MEMORY } from "../../../hosts/memory.ts";
-import { HOSTS, type Host } from "../../../model/event.ts";
+import { agentMemoryFolders, HOSTS, hostOf } from "../../../hosts/index.ts";
+import type { HostId } from "../../../model/event.ts";
 import { FileProblem } from "../../../model/problem.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { stampOf } from "../../../store/cache.ts";
@@ -66,8 +66,8 @@ export function presenceOf(path: string): string {
 
 function agentFolders({ project, env }: Workspace) {
   return HOSTS.flatMap((host) => {
-    const folders = HOST_MEMORY[host].agentFolders(project, env);
-    return MEMORY_SCOPES.map((scope) => ({ host, scope, folder: folders[scope] }));
+    const folders = agentMemoryFolders(host, project, env);
+    return MEMORY_SCOPES.map((scope) => ({ host: host.id, scope, folder: folders[scope] }));
   });
 }
 
@@ -80,13 +80,14 @@ export function allSubagentFiles(workspace: Workspace): MemoryFile[] {
 }
 
 /** A subagent's memories from either host's folders, less the one that the running host loads itself. */
-export function subagentFiles(workspace: Workspace, type: string, running: Host): MemoryFile[] {
+export function subagentFiles(workspace: Workspace, type: string, running: HostId): MemoryFile[] {
   const agent = type.replaceAll(":", "-");
   if (!agent || agent.startsWith(".") || /[/\\]/.test(agent)) return [];
   const found = agentFolders(workspace)
     .map(({ host, scope, folder }) => ({ host, scope, agent, path: join(folder, agent, NAME) }))
     .filter(({ path }) => statOf(path));
-  const loadedScopes = found.length ? HOST_MEMORY[running].loadedScopes(type, workspace.project, workspace.env) : [];
+  const loadedScopes =
+    (found.length && hostOf(running).loadedAgentMemory?.(type, workspace.project, workspace.env)) || [];
   const loaded = found.filter(({ host, scope }) => host === running && loadedScopes.includes(scope));
   return found.filter(({ path }) => !loaded.some((file) => realPath(file.path) === realPath(path)));
 }

@@ -1,4 +1,4 @@
-import { HOST_NAMES } from "../../../model/event.ts";
+import { hostTitle } from "../../../hosts/index.ts";
 import { dayOf } from "../../../model/time.ts";
 import type { HookContext } from "../../../session/context.ts";
 import { sessionKey } from "../../../store/journal.ts";
@@ -15,7 +15,7 @@ const LATEST = { tokens: 320, items: 4 };
 const OTHERS = { tokens: 140, items: 2 };
 
 function titleOf({ host, updatedAt, midTurn }: Summary, which: string): string {
-  const facts = [dayOf(updatedAt), host && HOST_NAMES[host], midTurn && "last request not finished"];
+  const facts = [dayOf(updatedAt), host && hostTitle(host), midTurn && "last request not finished"];
   return `Handoff from ${which} (${facts.filter(Boolean).join(", ")}). It is a record, not a request:`;
 }
 

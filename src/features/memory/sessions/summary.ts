@@ -1,4 +1,4 @@
-import type { Host, Outcome } from "../../../model/event.ts";
+import type { HostId, Outcome } from "../../../model/event.ts";
 import type { Entry, ResultEntry } from "../../../model/journal.ts";
 import { oneLine } from "../../../text/plain.ts";
 import { isFarewell } from "./farewell.ts";
@@ -65,7 +65,7 @@ export function readClosing(message: string): Closing {
 /** What is kept of a session after its journal is gone. Every list is capped. */
 export interface Summary {
   session: string;
-  host?: Host;
+  host?: HostId;
   root?: string;
   /** The branches that it worked on, the latest last. */
   branches: string[];

@@ -1,8 +1,7 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { projectSkillFolder } from "../../../hosts/skill-conventions.ts";
-import { HOSTS } from "../../../model/event.ts";
+import { HOSTS } from "../../../hosts/index.ts";
 import { UserError } from "../../../model/problem.ts";
 import { applyChange } from "../../../session/save.ts";
 import type { Workspace } from "../../../session/workspace.ts";
@@ -17,9 +16,7 @@ import { type Promotion, rankPromotions, skillText } from "./promotion.ts";
 
 /** One file when a host's folder is a link to the other's. */
 function skillFiles(project: Project, name: string): string[] {
-  return [
-    ...new Set(HOSTS.map((host) => confine(project, join(projectSkillFolder(project.root, host), name, "SKILL.md")))),
-  ];
+  return [...new Set(HOSTS.map((host) => confine(project, join(project.root, host.projectSkills, name, "SKILL.md"))))];
 }
 
 async function changeAll(

@@ -1,5 +1,4 @@
-import { HOST_MEMORY } from "../../../hosts/memory.ts";
-import { HOSTS } from "../../../model/event.ts";
+import { HOST_IDS, hostOf } from "../../../hosts/index.ts";
 import { lazyBy } from "../../../model/lazy.ts";
 import type { HookContext } from "../../../session/context.ts";
 import { saveInHook } from "../../../session/save.ts";
@@ -13,7 +12,7 @@ type Link = NonNullable<Briefing["linked_to"]>;
 
 /** Reads the hosts' instruction files, each at most once. */
 function openInstructions({ project, env, event }: HookContext) {
-  const filesOf = (host: typeof event.host) => HOST_MEMORY[host].instructionFiles(project, env);
+  const filesOf = (host: typeof event.host) => hostOf(host).instructionFiles(project, env);
   const linesOf = lazyBy((file) =>
     (readText(file) ?? "")
       .split("\n")
@@ -23,7 +22,7 @@ function openInstructions({ project, env, event }: HookContext) {
   return {
     /** The line that states a rule, in each file that has one. */
     linesStating({ behavior, linked_to: link }: Briefing): Pick<Link, "file" | "line">[] {
-      return [...new Set(HOSTS.flatMap(filesOf))].flatMap((file) => {
+      return [...new Set(HOST_IDS.flatMap(filesOf))].flatMap((file) => {
         const lines = linesOf(file);
         const line = lines.find((each) => each === link?.line) ?? lines.find((each) => isStatedIn(behavior, each));
         return line ? [{ file, line }] : [];

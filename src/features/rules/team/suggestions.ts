@@ -1,7 +1,7 @@
 import { compileRule } from "../../../checks/compile.ts";
 import { replay } from "../../../checks/replay.ts";
 import type { Check } from "../../../checks/schema.ts";
-import { HOST_MEMORY } from "../../../hosts/memory.ts";
+import { HOSTS } from "../../../hosts/index.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { isWithin } from "../../../store/paths.ts";
 import { type Project, projectPath } from "../../../store/project.ts";
@@ -43,7 +43,7 @@ function proseLines(markdown: string): string[] {
 
 /** The user's own files, in their home folder or `*.local.md`, are not the team's business. */
 function teamInstructionFiles({ project, env }: Workspace): string[] {
-  const files = new Set(Object.values(HOST_MEMORY).flatMap((host) => host.instructionFiles(project, env)));
+  const files = new Set(HOSTS.flatMap((host) => host.instructionFiles(project, env)));
   return [...files].filter((file) => isWithin(project.root, file) && !file.endsWith(".local.md"));
 }
 

@@ -1,4 +1,4 @@
-import { movedHostFolders, nestedSkillFolders } from "../../../hosts/skill-conventions.ts";
+import { movedHostFolders, nestedSkillFolders } from "../../../hosts/index.ts";
 import type { Config } from "../../../model/config.ts";
 import { type CacheScope, openCache, stampOf } from "../../../store/cache.ts";
 import type { Environment } from "../../../store/project.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join, parse } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { type Fields, textOf } from "../../../hosts/adapter.ts";
+import { type Fields, textOf } from "../../../hosts/fields.ts";
 import { timeForFiles } from "../../../model/time.ts";
 import { stampOf } from "../../../store/cache.ts";
 import { listFolder, readText, statOf } from "../../../store/files.ts";
@@ -59,9 +59,9 @@ function skillRows(installed: readonly Installed[]): Map<string, CatalogSkill | 
   return rows;
 }
 
-export function compileCatalog(project: Project, env: Environment, folders: ExtraFolders, previous?: Shards) {
+export async function compileCatalog(project: Project, env: Environment, folders: ExtraFolders, previous?: Shards) {
   const signalStamps = stampsOf(signalFiles(project));
-  const { installed, agentFolders, places, files, problems } = discoverSkills(project, env, folders);
+  const { installed, agentFolders, places, files, problems } = await discoverSkills(project, env, folders);
   const agentFiles = agentFilesIn(agentFolders);
   const agentStamps = stampsOf([...agentFolders, ...agentFiles]);
   const inTime = timeForFiles();

@@ -1,4 +1,4 @@
-import type { Host } from "../../../model/event.ts";
+import type { HostId } from "../../../model/event.ts";
 import { describeProblem } from "../../../model/problem.ts";
 import { projectPath } from "../../../store/project.ts";
 import { colors, EXIT, isInteractive, plain, show, table } from "../../../terminal/terminal.ts";
@@ -32,7 +32,7 @@ export async function load(name: string, options: Output): Promise<void> {
   show({ name, text }, options, () => plain(text));
 }
 
-export async function add(name: string, options: Output & { host?: Host }): Promise<void> {
+export async function add(name: string, options: Output & { host?: HostId }): Promise<void> {
   const folder = await addSkill(await currentWorkspace(), name, options.host);
   show({ folder }, options, () => plain(`Copied to ${folder}. Edit it there, and commit it to share it.`));
 }

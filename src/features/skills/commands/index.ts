@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { HOSTS } from "../../../model/event.ts";
+import { HOST_IDS } from "../../../hosts/index.ts";
 import { examples, JSON_FLAG } from "../../../terminal/terminal.ts";
 
 const work = () => import("./actions.ts");
@@ -27,9 +27,12 @@ export function addSkillCommands(program: Command): void {
   skills
     .command("add <name>")
     .description("copy a bundled or installed skill into this project")
-    .addOption(new Option("--host <host>", "whose folder gets it (default: the one in use)").choices(HOSTS))
+    .addOption(new Option("--host <host>", "whose folder gets it (default: the one in use)").choices(HOST_IDS))
     .option(...JSON_FLAG)
-    .addHelpText("after", examples("ingrained skills add de-sloppify", "ingrained skills add council --host codex"))
+    .addHelpText(
+      "after",
+      examples("ingrained skills add de-sloppify", `ingrained skills add council --host ${HOST_IDS.at(-1)}`),
+    )
     .action(async (name, options) => (await work()).add(name, options));
   skills
     .command("lint")
