@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { hookSettingsFiles } from "../../hosts/hook-files.ts";
+import { hookSettingsFiles } from "../../hosts/index.ts";
 import { UNKNOWN } from "../../model/command.ts";
 import type { Finding, Loss, Touch } from "../../model/finding.ts";
 import type { Entry } from "../../model/journal.ts";

@@ -1,4 +1,4 @@
-import { HOST_MEMORY } from "../../hosts/memory.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { UserError } from "../../model/problem.ts";
 import { type Erase, type Erased, inspectors } from "../../session/feature.ts";
 import { save, withSaveLock } from "../../session/save.ts";
@@ -59,10 +59,7 @@ function holders(workspace: Workspace, erase: Erase, folders: string[]): string[
   const { project, env } = workspace;
   const files = new Set([
     ...[...scopeFiles(project), ...allSubagentFiles(workspace)].map(({ path }) => path),
-    ...Object.values(HOST_MEMORY).flatMap((host) => [
-      ...filesIn(host.nativeFolder(project, env)),
-      ...host.instructionFiles(project, env),
-    ]),
+    ...HOSTS.flatMap((host) => [...filesIn(host.memoryFolder(project, env)), ...host.instructionFiles(project, env)]),
     ...folders.flatMap((folder) => filesIn(folder)),
     ...filesIn(project.personal, { deep: false }),
   ]);

@@ -9,7 +9,6 @@ import { rulesAtPrompt } from "./prompt.ts";
 
 export { instinctFiles } from "./instincts/files.ts";
 export type { Instinct } from "./instincts/instinct.ts";
-export { readRuleFile } from "./team/files.ts";
 
 declare module "../../model/journal.ts" {
   interface EntryKinds {

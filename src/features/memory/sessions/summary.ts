@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Host, Outcome } from "../../../model/event.ts";
+import type { HostId, Outcome } from "../../../model/event.ts";
 import type { Entry, ResultEntry } from "../../../model/journal.ts";
 import { listFolder, readRange } from "../../../store/files.ts";
 import { readLines } from "../../../store/journal.ts";
@@ -67,7 +67,7 @@ export function readClosing(message: string): Closing {
 /** What is kept of a session after its journal is gone. Every list is capped. */
 export interface Summary {
   session: string;
-  host?: Host;
+  host?: HostId;
   root?: string;
   /** The branches that it worked on, the latest last. */
   branches: string[];

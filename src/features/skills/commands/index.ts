@@ -1,4 +1,4 @@
-import { HOSTS } from "../../../model/event.ts";
+import { HOST_IDS } from "../../../hosts/index.ts";
 import type { CommandSpec } from "../../../session/feature.ts";
 
 const actions = () => import("./actions.ts");
@@ -24,8 +24,8 @@ export const COMMANDS: CommandSpec[] = [
       {
         name: "add <name>",
         description: "copy a bundled or installed skill into this project",
-        takes: { "--host <host>": { help: "whose folder gets it (default: the one in use)", choices: HOSTS } },
-        examples: ["skills add de-sloppify", "skills add council --host codex"],
+        takes: { "--host <host>": { help: "whose folder gets it (default: the one in use)", choices: HOST_IDS } },
+        examples: ["skills add de-sloppify", `skills add council --host ${HOST_IDS.at(-1)}`],
         run: async (name, options) => (await actions()).add(name, options),
       },
       {
