@@ -1,0 +1,33 @@
+import picomatch from "picomatch";
+
+/** A glob in a form that a hook can match without loading picomatch. */
+export interface CompiledGlob {
+  /** A regular expression. */
+  source: string;
+  /** Lower-case text that every match holds, which spares most paths the expression. */
+  literal: string;
+  /** The path before the first wildcard. Empty when it can match at any depth. */
+  base: string;
+}
+
+function longestLiteral(glob: string): string {
+  const outsideGroups = glob.replace(/\{.*\}|\(.*\)|\[.*\]/g, "*");
+  const pieces = /[{}()[\]\\|]/.test(outsideGroups) ? [] : outsideGroups.split(/[*?/!@+]/);
+  return pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest), "").toLowerCase();
+}
+
+/**
+ * As in .gitignore, a name without a slash matches at any depth, and a folder covers what is in it.
+ * With `slashMarksFolder`, only a glob that ends in a slash is taken for a folder.
+ */
+export function compileGlob(glob: string, { slashMarksFolder = false } = {}): CompiledGlob {
+  const trimmed = glob.replace(/\/+$/, "");
+  const rooted = trimmed.includes("/") ? trimmed.replace(/^\.?\//, "") : `**/${trimmed}`;
+  const inside = `${rooted}/**`;
+  const forms = slashMarksFolder ? [trimmed === glob ? rooted : inside] : [rooted, inside];
+  return {
+    source: forms.map((form) => picomatch.makeRe(form, { dot: true, nonegate: true, windows: false }).source).join("|"),
+    literal: longestLiteral(rooted),
+    base: picomatch.scan(rooted).base,
+  };
+}
