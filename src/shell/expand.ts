@@ -1,8 +1,7 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
 import { UNKNOWN, type Word } from "../model/command.ts";
 import { outputOf } from "./output.ts";
-import { type Scope, subshell, TooComplex, unknownWord, word } from "./scope.ts";
-import { expandParameter, valueOrEmpty } from "./variables.ts";
+import { expandParameter, type Scope, subshell, TooComplex, unknownWord, valueOrEmpty, word } from "./scope.ts";
 import { escapeWildcards } from "./wildcard.ts";
 
 const LONGEST_RANGE = 100;
@@ -22,7 +21,7 @@ function range(inside: string): string[] | undefined {
 }
 
 /** The source text of each alternative in `{a,b}` or `{1..3}`. A long range stands as a wildcard. */
-export function alternativesOf(braces: string): string[] {
+function alternativesOf(braces: string): string[] {
   const inside = braces.slice(1, -1);
   const alternatives = [""];
   let depth = 0;

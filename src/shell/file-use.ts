@@ -1,7 +1,8 @@
 import type { SimpleCommand } from "../model/command.ts";
 import { hasInPlaceFlag } from "./file-effects.ts";
-import { GIT_VALUED } from "./git.ts";
-import { anyIn, entryFor, isIn, plainArguments } from "./word-list.ts";
+import { readGit } from "./git.ts";
+import { plainArguments } from "./options.ts";
+import { entryFor, isIn } from "./word-list.ts";
 
 const LOOKS =
   "cat bat head tail less more nl tac rev wc ls eza exa pwd grep egrep fgrep ag ack cut tr column paste join comm fold fmt diff cmp " +
@@ -47,19 +48,16 @@ const QUERIES: Record<string, string> = {
   kubectl: "get describe logs explain version top",
 };
 
-/** The subcommand and its operands. */
-export function gitOperands({ args }: SimpleCommand): string[] {
-  return plainArguments(args, GIT_VALUED);
-}
-
 function gitLooks(command: SimpleCommand): boolean {
-  const [subcommand = "", first] = gitOperands(command);
-  const own = command.args.slice(command.args.indexOf(subcommand) + 1);
-  const has = (flags: string) => anyIn(flags, own);
-  if (own.some((arg) => arg.startsWith("--output") || arg.startsWith("--set-upstream"))) return false;
+  const git = readGit(command);
+  if (!git) return false;
+  const { subcommand, words, options } = git;
+  const first = options.operands[0]?.text;
+  const has = (flags: string) => options.has(...flags.split(" "));
+  if (has("--output --set-upstream --set-upstream-to")) return false;
   if (subcommand === "stash") return isIn("list show", first);
   if (subcommand === "config") {
-    const onlyNamesKey = own.length === 1 && Boolean(first);
+    const onlyNamesKey = words.length === 1 && Boolean(first);
     return onlyNamesKey || has("--get --get-all --get-regexp --list -l") || isIn("get list", first);
   }
   const listing = entryFor(GIT_LISTS, subcommand);

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { isKnown, type SimpleCommand, UNKNOWN } from "../model/command.ts";
 import { readOptions } from "./options.ts";
-import { resolveIn, type Scope } from "./scope.ts";
-import { lookUp } from "./variables.ts";
+import { lookUp, resolveIn, type Scope } from "./scope.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "0": "\0", "\\": "\\" };
 const unescaped = (text: string) => text.replace(/\\([nt0\\])/g, (_, letter) => ESCAPES[letter] ?? "");

@@ -1,5 +1,6 @@
 import type { SimpleCommand } from "../model/command.ts";
-import { entryFor, isIn, plainArguments } from "./word-list.ts";
+import { plainArguments } from "./options.ts";
+import { entryFor, isIn } from "./word-list.ts";
 
 const PACKAGE_MANAGERS = "npm pnpm yarn bun";
 const PACKAGE_FLAGS = "--prefix -C --dir --cwd -F --filter --workspace";

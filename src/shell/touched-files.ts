@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../model/command.ts";
 import { type FileEffect, fileEffects, hasInPlaceFlag, inputFiles } from "./file-effects.ts";
-import { gitOperands } from "./file-use.ts";
+import { readGit } from "./git.ts";
 import { readOptions } from "./options.ts";
 import { FORMATTERS, isListed, runKindOf } from "./run-kind.ts";
 import { resolveIn } from "./scope.ts";
@@ -56,13 +56,15 @@ export function reformats(command: SimpleCommand): boolean {
 }
 
 function gitRewrites(command: SimpleCommand): boolean {
-  const [subcommand, first, second] = gitOperands(command);
-  const has = (flags: string) => anyIn(flags, command.args);
-  if (isIn("checkout switch", subcommand)) return !has("-b -c") || Boolean(second);
-  if (subcommand === "reset") return has("--hard --merge --keep");
-  if (subcommand === "restore" && has("--staged -S")) return has("--worktree -W");
-  if (subcommand === "stash" && isIn("list show drop clear", first)) return false;
-  return isIn(GIT_REWRITES, subcommand) && !has("--check --dry-run");
+  const git = readGit(command);
+  if (!git) return false;
+  const { subcommand } = git;
+  const { has, operands } = git.options;
+  if (isIn("checkout switch", subcommand)) return !has("-b", "-c") || operands.length > 0;
+  if (subcommand === "reset") return has("--hard", "--merge", "--keep");
+  if (subcommand === "restore" && has("--staged", "-S")) return has("--worktree", "-W");
+  if (subcommand === "stash" && isIn("list show drop clear", operands[0]?.text)) return false;
+  return isIn(GIT_REWRITES, subcommand) && !has("--check", "--dry-run");
 }
 
 const WRITES_A_FILE =
@@ -114,7 +116,8 @@ export function touchedFiles(command: SimpleCommand): Touched {
     edited: paths(edited).filter(isKnown),
     rewrites:
       edited.some(({ text }) => !isKnown(text[0] ?? "")) ||
-      (program === "git" ? gitRewrites(command) : isIn("patch apply_patch", program)) ||
+      gitRewrites(command) ||
+      isIn("patch apply_patch", program) ||
       (program === "gh" && args[1] === "checkout") ||
       reformats(command) ||
       codeWrites(command),

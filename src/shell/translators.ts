@@ -1,3 +1,39 @@
-/** Other languages, turned into shell text. They are loaded only for a command line that holds some. */
-export { translateCode } from "./inline/index.ts";
-export { translateCmd, translatePowerShell } from "./windows/index.ts";
+// Other languages, turned into shell text. This is loaded only for a command line that holds some.
+import { UNKNOWN } from "../model/command.ts";
+import { Interpreter } from "./inline/interpreter.ts";
+import { read } from "./inline/reader.ts";
+import type { Language } from "./inline/tokens.ts";
+import { text, type Value } from "./inline/value.ts";
+import { gather, withoutMarks } from "./phrase.ts";
+import { cmdToShell } from "./windows/cmd.ts";
+import { powerShellToShell } from "./windows/powershell.ts";
+
+/**
+ * Shell commands with the same effect on files, processes and databases as this code. None of it is run.
+ * `argv` is the program's argument list as the language numbers it.
+ */
+export function translateCode(language: Language, code: string, argv: string[] = []): string[] {
+  const calls = new Map<string, Value[]>();
+  const items = argv.map((arg) => text(withoutMarks(arg)));
+  const translate = () => {
+    const interpreter: Interpreter = new Interpreter(language, (inner) => read(inner, interpreter), calls);
+    for (const name of items.length > 0 ? ["ARGV", "@ARGV", "$ARGV", "$argv"] : []) {
+      interpreter.variables.set(name, { texts: gather(items), items });
+    }
+    read(withoutMarks(code), interpreter);
+    return interpreter.lines();
+  };
+  const lines = translate();
+  // A function's body comes before its calls, so its arguments are known only on a second reading.
+  return calls.size > 0 && lines.some((line) => line.includes(UNKNOWN)) ? translate() : lines;
+}
+
+/** POSIX shell text with the same effect on files. Other commands keep their words, so that rules still see them. */
+export function translatePowerShell(text: string): string {
+  return powerShellToShell(withoutMarks(text));
+}
+
+/** The same for cmd.exe. */
+export function translateCmd(text: string): string {
+  return cmdToShell(withoutMarks(text));
+}

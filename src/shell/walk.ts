@@ -21,6 +21,7 @@ import { invoke, type Surroundings } from "./invoke.ts";
 import { outputOf } from "./output.ts";
 import {
   beforeDeadline,
+  lookUp,
   MAX_DEPTH,
   resolveIn,
   type Scope,
@@ -31,7 +32,6 @@ import {
   unknownWord,
   word,
 } from "./scope.ts";
-import { lookUp } from "./variables.ts";
 
 interface LoneTest {
   operator: string;
@@ -58,7 +58,7 @@ function loneTest(node: SyntaxNode | undefined): LoneTest | undefined {
 }
 
 /** `[ -n "$X" ]` and its kin show that the script has thought of an empty X. */
-export function noteCheckedVariable(node: SyntaxNode, scope: Scope): void {
+function noteCheckedVariable(node: SyntaxNode, scope: Scope): void {
   const name = loneTest(node)?.operand.text.match(/^"?\$\{?(\w+)/)?.[1];
   if (name) scope.checked = [...scope.checked.slice(-50), name];
 }
@@ -67,7 +67,7 @@ export function noteCheckedVariable(node: SyntaxNode, scope: Scope): void {
  * The result of a test for a file that is there, so that `[ -f .env ] || cp .env.example .env` is seen to copy nothing.
  * A missing file settles nothing: an earlier command may make it.
  */
-export function knownResult(node: SyntaxNode | undefined, scope: Scope): boolean | undefined {
+function knownResult(node: SyntaxNode | undefined, scope: Scope): boolean | undefined {
   const test = loneTest(node);
   if (!test || scope.remote || !["-e", "-f", "-s", "-d"].includes(test.operator)) return undefined;
   const kind = scope.run.disk?.kindOf(resolveIn(scope.cwd, expandWhole(test.operand, scope).text));
@@ -83,7 +83,7 @@ function assignedValue({ name, value, append }: Assignment, scope: Scope): Word[
   return [earlier[0] ? word(earlier[0].text + added.text) : added];
 }
 
-export function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit<Surroundings, "env"> {
+function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit<Surroundings, "env"> {
   const redirects: Redirect[] = [];
   let { stdin, pipedFrom } = scope;
   for (const node of nodes) {
@@ -105,7 +105,7 @@ export function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit
 }
 
 /** Expands a command as the shell would before running it. Assignments that outlast the command are made in `scope`. */
-export function expandCommand(node: Command, scope: Scope): { words: Word[]; surroundings: Surroundings } {
+function expandCommand(node: Command, scope: Scope): { words: Word[]; surroundings: Surroundings } {
   const env: Record<string, string> = {};
   for (const item of node.prefix) {
     if (item.type !== "Assignment") continue;

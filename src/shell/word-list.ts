@@ -14,11 +14,3 @@ export function anyIn(list: string, words: readonly string[]): boolean {
 export function entryFor<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;
 }
-
-/** The arguments that are neither flags nor the values of the `valued` flags, up to a `--`. */
-export function plainArguments(args: readonly string[], valued = ""): string[] {
-  const end = args.indexOf("--");
-  return args
-    .slice(0, end < 0 ? undefined : end)
-    .filter((arg, index) => !arg.startsWith("-") && !isIn(valued, args[index - 1]));
-}

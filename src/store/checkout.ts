@@ -1,7 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lazyBy } from "../model/lazy.ts";
 import { SECOND, steadyMs, withinTime } from "../model/time.ts";
-import { TIME_LIMIT } from "../shell/analyse.ts";
 import { listFolder } from "./files.ts";
 import { askGit, type GitOptions, git } from "./git.ts";
 import { realPath } from "./paths.ts";
@@ -63,11 +62,12 @@ function quietly<T>(look: () => T): T | undefined {
 
 class OutOfTime extends Error {}
 
-export function openCheckout(): Checkout {
+/** `timeLimitMs` is for our own work on one call, without the time spent waiting for git. */
+export function openCheckout(timeLimitMs: number): Checkout {
   let waited = 0;
   const worked = () => steadyMs() - waited;
   let start = worked();
-  const timeLeft = () => start + TIME_LIMIT - worked();
+  const timeLeft = () => start + timeLimitMs - worked();
   function withGit<T>(ask: (limits: GitOptions) => T): T {
     const before = steadyMs();
     try {

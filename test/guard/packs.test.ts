@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { explainAll } from "../../scripts/eval/corpus.ts";
 import { GuardPack } from "../../src/checks/schema.ts";
+import { CODED_RULES } from "../../src/features/guard/coded-rules.ts";
 import { parseYaml } from "../../src/store/yaml.ts";
 import { fillWithWork } from "../support/checkout.ts";
 import { createSandbox, REPO } from "../support/sandbox.ts";
@@ -23,8 +24,16 @@ beforeAll(() => {
 });
 
 it("gives each rule its own id", () => {
-  const ids = rules.map(({ id }) => id);
+  const ids = [...rules.map(({ id }) => id), ...Object.keys(CODED_RULES)];
   expect(ids.filter((id, index) => ids.indexOf(id) !== index)).toEqual([]);
+});
+
+it("lists the coded rules in the docs as the registry does", () => {
+  const section = readFileSync(join(REPO, "docs/guard.md"), "utf8")
+    .split(/^## /m)
+    .find((text) => text.startsWith("Rule ids"));
+  const rows = [...(section ?? "").matchAll(/^\| `(.+?)` \| (.+) \|$/gm)].map(([, id, purpose]) => [id, purpose]);
+  expect(rows).toEqual(Object.entries(CODED_RULES));
 });
 
 it("gives each rule examples of both kinds, and a reason that completes the sentence", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { UNKNOWN } from "../../src/model/command.ts";
-import { translateCode } from "../../src/shell/inline/index.ts";
+import { translateCode } from "../../src/shell/translators.ts";
 
 const CASES = {
   python: [

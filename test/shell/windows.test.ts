@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { translateCmd, translatePowerShell } from "../../src/shell/windows/index.ts";
+import { translateCmd, translatePowerShell } from "../../src/shell/translators.ts";
 
 const POWERSHELL = [
   ["Remove-Item -Recurse -Force $env:USERPROFILE\\Documents", 'rm -rf -- "$HOME"/Documents'],

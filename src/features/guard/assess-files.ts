@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import type { FileChange } from "../../model/event.ts";
-import type { Finding } from "../../model/finding.ts";
 import { pathWithin } from "../../store/paths.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
+import { asCommand, ask, type CodedFinding } from "./coded-rules.ts";
 import {
   type Assessment,
   type GuardContext,
@@ -15,11 +15,10 @@ import {
 } from "./context.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { select } from "./files/selection.ts";
-import { asCommand, ask } from "./report.ts";
 import { isRealSecret, secretFinding } from "./secrets.ts";
 import { selfEdit } from "./self-protection.ts";
 
-export function assessRead(path: string, context: GuardContext): Finding[] {
+export function assessRead(path: string, context: GuardContext): CodedFinding[] {
   const shown = shownPath(path, context);
   return isRealSecret(path, context) ? [secretFinding(shown, "show", `read ${shown}`)] : [];
 }

@@ -10,6 +10,7 @@ import { isIn } from "../../shell/word-list.ts";
 import { GitFailure } from "../../store/git.ts";
 import { oneLine } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 import type { Assessment, GuardContext } from "./context.ts";
 import { exposedSecrets } from "./secrets.ts";
 import { selfCommand, selfEditInCode } from "./self-protection.ts";
@@ -38,7 +39,7 @@ function packFindings(command: SimpleCommand, { packRules, situation }: ShellJud
   });
 }
 
-function elevation(command: SimpleCommand): Finding[] {
+function elevation(command: SimpleCommand): CodedFinding[] {
   if (!["sudo", "doas", "su", "pkexec"].includes(command.program)) return [];
   return [
     {
@@ -55,7 +56,7 @@ function elevation(command: SimpleCommand): Finding[] {
 const DESTRUCTIVE_WORD =
   /(?:^|[\s;&|(`"'/])(rm|rmdir|rimraf|shred|dd|mkfs\S*|wipefs|Remove-Item|git\s.{0,80}?(?:reset|clean|restore|checkout|stash|branch|push)|-delete|drop|truncate|destroy|delete|prune)(?=\s|$)/i;
 
-function onWholeLine(text: string, finding: Omit<Finding, "target" | "subject">): Finding[] {
+function onWholeLine(text: string, finding: Omit<CodedFinding, "target" | "subject">): Finding[] {
   const subject = oneLine(excerpt(text, 1600), 200);
   return [{ ...finding, target: subject, subject }];
 }

@@ -1,7 +1,7 @@
 import type { SimpleCommand } from "../../model/command.ts";
 import type { Config } from "../../model/config.ts";
-import type { Finding } from "../../model/finding.ts";
 import { MINUTE } from "../../model/time.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 
 export const WARN_AFTER_FAILURES = 3;
 const ASK_AFTER_FAILURES = 4;
@@ -21,7 +21,7 @@ export function isPolling(commands: readonly SimpleCommand[]): boolean {
   return lines.some((line) => WAITS.some((wait) => wait.test(line)));
 }
 
-export function repeatedFailure(failures: number, subject: string): Finding[] {
+export function repeatedFailure(failures: number, subject: string): CodedFinding[] {
   if (failures < ASK_AFTER_FAILURES) return [];
   const reason = `it has failed ${failures} times in a row with no edit in between`;
   return [
@@ -45,7 +45,7 @@ function limitReached(turn: Turn, now: number, guard: Config["guard"]): string |
   return undefined;
 }
 
-export function turnLimit(turn: Turn, now: number, guard: Config["guard"]): Finding[] {
+export function turnLimit(turn: Turn, now: number, guard: Config["guard"]): CodedFinding[] {
   const reached = limitReached(turn, now, guard);
   if (!reached) return [];
   return [

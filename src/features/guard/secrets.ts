@@ -1,11 +1,10 @@
 import { commandText, type SimpleCommand, UNKNOWN } from "../../model/command.ts";
-import type { Finding } from "../../model/finding.ts";
-import { hasInPlaceFlag } from "../../shell/file-effects.ts";
-import { archives, filesRead, prints, printsMatches, uploads } from "../../shell/files-read.ts";
+import { archives, filesRead, hasInPlaceFlag, prints, printsMatches, uploads } from "../../shell/file-effects.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 import { type GuardContext, shownPath, zoneOf } from "./context.ts";
 import { select } from "./files/selection.ts";
 import { ownWork } from "./own-work.ts";
@@ -61,7 +60,7 @@ function printsToFile({ redirects }: SimpleCommand): boolean {
 }
 
 /** Follows the output through its pipeline to the terminal or the network. */
-export function isExposed(command: SimpleCommand, all: readonly SimpleCommand[], isKey: boolean): boolean {
+function isExposed(command: SimpleCommand, all: readonly SimpleCommand[], isKey: boolean): boolean {
   if (!showsValues(command, isKey)) return false;
   if (uploads(command.program)) return true;
   if (command.group) return echoesLines(command.group);
@@ -69,7 +68,7 @@ export function isExposed(command: SimpleCommand, all: readonly SimpleCommand[],
   return command.captured ? isPassedOn(command, all) : !printsToFile(command);
 }
 
-export function reachesNetwork({ program, pipedTo }: SimpleCommand): boolean {
+function reachesNetwork({ program, pipedTo }: SimpleCommand): boolean {
   return uploads(program) || (pipedTo !== undefined && reachesNetwork(pipedTo));
 }
 
@@ -79,7 +78,7 @@ const MAY_BE_SECRET =
 
 const isKeyFile = (path: string) => !/env|\.dev\.vars/i.test(path.slice(path.lastIndexOf("/") + 1));
 
-export function secretFinding(path: string, how: "show" | "upload", subject: string): Finding {
+export function secretFinding(path: string, how: "show" | "upload", subject: string): CodedFinding {
   const reason =
     how === "show"
       ? `it would put the secrets in ${path} into the conversation`
@@ -109,7 +108,7 @@ export function exposedSecrets(
   command: SimpleCommand,
   all: readonly SimpleCommand[],
   context: GuardContext,
-): Finding[] {
+): CodedFinding[] {
   const { cwd } = command;
   const folderName = cwd.slice(cwd.lastIndexOf("/"));
   const suspects = filesRead(command).filter(({ text }) => MAY_BE_SECRET.test(text + folderName));

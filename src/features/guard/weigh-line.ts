@@ -1,15 +1,51 @@
 import { commandText, isKnown, type SimpleCommand } from "../../model/command.ts";
-import { type FileEffect, fileEffects } from "../../shell/file-effects.ts";
+import { type FileEffect, fileEffects, inputFiles } from "../../shell/file-effects.ts";
 import { readGit } from "../../shell/git.ts";
+import { resolveIn } from "../../shell/scope.ts";
 import { type Assessment, type GuardContext, startWeighing, type Touch, type Weighing, zoneOf } from "./context.ts";
-import { sourcesOf } from "./files/derivation.ts";
-import { weighDestruction } from "./files/destroy.ts";
+import { weighDestruction, weighRemote } from "./files/destroy.ts";
 import { weighPermissions } from "./files/permissions.ts";
-import { weighRemote } from "./files/remote.ts";
 import { select } from "./files/selection.ts";
 import { destinationsOf, weighTransfer } from "./files/transfer.ts";
 import { weighGit } from "./git/weigh.ts";
 import { selfEdit } from "./self-protection.ts";
+
+const LAST_ARGUMENTS = 8;
+
+/** The commands whose output goes into this one's: its pipeline, and the group that a bare redirection is for. */
+function stagesOf(command: SimpleCommand): SimpleCommand[] {
+  const stages: SimpleCommand[] = [];
+  for (let stage: SimpleCommand | undefined = command; stage; stage = stage.pipedFrom)
+    stages.push(stage, ...(stage.group ?? []));
+  return stages;
+}
+
+/** What git shows of a file is its committed text, not what is on disk. */
+const readsDisk = ({ program }: SimpleCommand) => program !== "git";
+
+function filesNamed(stages: readonly SimpleCommand[], { checkout }: Weighing): string[] {
+  return stages.flatMap((stage) =>
+    [...stage.args, ...inputFiles(stage).map(({ text }) => text)]
+      .slice(-LAST_ARGUMENTS)
+      .filter((name) => name && name.length < 200 && !name.startsWith("-") && !name.includes("\n"))
+      .map((name) => checkout.realPath(resolveIn(stage.cwd, name))),
+  );
+}
+
+/**
+ * The files that a command's output may be made from. `earlier` are those that were read in full before it began, into a file
+ * or a variable: writing back over one of them is an edit. Writing over one that it reads itself empties that file first.
+ */
+export function sourcesOf(command: SimpleCommand, weighing: Weighing): { all: string[]; earlier: string[] } {
+  const stages = stagesOf(command);
+  const named = filesNamed(stages, weighing);
+  const substituted = stages.flatMap(({ words }) => words.flatMap(({ from }) => (from ? stagesOf(from) : [])));
+  const earlier = [
+    ...named.flatMap((path) => weighing.made.get(path) ?? []),
+    ...filesNamed(substituted.filter(readsDisk), weighing),
+  ];
+  return { all: [...filesNamed(stages.filter(readsDisk), weighing), ...earlier], earlier };
+}
 
 function touchesOf(effect: FileEffect, command: SimpleCommand, text: string, weighing: Weighing): Touch[] {
   const written = (path: string): Touch => ({

@@ -4,7 +4,7 @@ import { databases } from "./databases.ts";
 import { files } from "./files.ts";
 import { parentOf, paths } from "./paths.ts";
 import { processes } from "./processes.ts";
-import type { Language } from "./strings.ts";
+import type { Language } from "./tokens.ts";
 import {
   type Call,
   type Effects,
@@ -21,7 +21,7 @@ import {
 const spelling = (path: string) => path.replace(/^(\.\/)+/, "");
 
 /** The shell lines found so far. Whether a write is an edit is only known at the end, when every read has been seen. */
-export class Script {
+class Script {
   private readonly steps: { line: string; overwrites?: string }[] = [];
   private readonly reads = new Set<string>();
 
@@ -57,7 +57,7 @@ function sendDelete({ args, effects }: Call): void {
   effects.run(`curl -X DELETE ${toWord(firstText(args[0]))}`);
 }
 
-export const services: Vocabulary = [
+const services: Vocabulary = [
   ["requests.delete httpx.delete axios.delete", sendDelete],
   ["javascript.fetch", (call) => (/^delete$/i.test(firstText(call.option("method"))) ? sendDelete(call) : undefined)],
   ...Object.entries(AWS_OPERATIONS).flatMap(

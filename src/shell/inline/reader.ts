@@ -1,13 +1,64 @@
-import { gather } from "../phrase.ts";
+import { UNKNOWN } from "../../model/command.ts";
+import { combine, environmentVariable, expandHome, expandWildcards, gather } from "../phrase.ts";
 import type { Interpreter } from "./interpreter.ts";
-import { applyQuotes, concatenate, index, OPERATORS } from "./operators.ts";
-import { type Token, tokenize } from "./tokens.ts";
-import { text, unknown, type Value } from "./value.ts";
+import { descend, fill, narrow } from "./paths.ts";
+import { throughShell } from "./processes.ts";
+import { type StringToken, type Token, tokenize } from "./tokens.ts";
+import { firstText, mapTexts, text, unknown, type Value } from "./value.ts";
+
+const LONGEST_LIST = 64;
+const ENVIRONMENT = /^(environ|env|\$?_?ENV|\$_SERVER)$/;
+
+type Operator = (left: Value, right: Value, code: Interpreter) => Value;
+
+const concatenate: Operator = (left, right) => {
+  if (!left.items || left.items.length >= LONGEST_LIST) return { texts: combine(left.texts, right.texts) };
+  const items = [...left.items, ...(right.items ?? [right]).slice(0, LONGEST_LIST)];
+  return { texts: gather(items), items };
+};
+
+const equals: Operator = (left, right) => {
+  narrow(left, right);
+  return unknown;
+};
+
+const OPERATORS = new Map<string, Operator>([
+  ["+", concatenate],
+  [".", concatenate],
+  ["/", (left, right) => ({ texts: combine(left.texts, right.texts, descend) })],
+  ["%", (left, right, code) => (code.afford([left]) ? fill(left, right.items ?? [right], /%[sdr]/) : unknown)],
+  ["==", equals],
+  ["===", equals],
+  ["||", (left) => left],
+  ["??", (left) => left],
+]);
+
+/** `value[key]`. */
+function index(value: Value, key: Value | undefined, code: Interpreter): Value {
+  const name = firstText(key);
+  if (ENVIRONMENT.test(value.name ?? "")) return text(environmentVariable(key?.name ?? name));
+  if (value.name === "Dir") return mapTexts(key, expandWildcards);
+  return name === UNKNOWN ? unknown : (value.items?.[Number(name)] ?? code.member(value, name));
+}
+
+/** Quotes are operators too: they splice values in, and some run, list or split what they hold. */
+function applyQuotes({ parts: [start = "", ...parts], text: effect }: StringToken, code: Interpreter): Value {
+  let texts = [typeof start === "string" ? start : ""];
+  for (const part of parts) {
+    texts = combine(texts, typeof part === "string" ? [part] : (code.evaluate(part.code).items?.[0] ?? unknown).texts);
+  }
+  const value = { texts };
+  if (effect === "run") return code.call(unknown, { texts, items: [value] }, false, throughShell);
+  if (effect === "glob") return mapTexts(value, (pattern) => expandWildcards(expandHome(pattern)));
+  if (effect !== "words") return effect === "pattern" ? unknown : value;
+  const items = firstText(value).trim().split(/\s+/).map(text);
+  return { texts: gather(items), items };
+}
 
 const END: Token = { kind: "sign", text: "" };
 
 /** Words that may stand before an expression without changing what it is. */
-export const FILLERS = new Set("await new const let var my our return async".split(" "));
+const FILLERS = new Set("await new const let var my our return async".split(" "));
 
 /** A place in a run of tokens. */
 export abstract class Cursor {
@@ -50,7 +101,7 @@ function readImport(cursor: Cursor): Value {
 }
 
 /** `for f in list`, `for a, b in pairs` and `for my $f (list)`. Without a name, Perl's `$_` is meant. */
-export function readLoopHead(cursor: Cursor): Value {
+function readLoopHead(cursor: Cursor): Value {
   cursor.at += cursor.peek(1).text === "my" ? 2 : 1;
   const names: string[] = [];
   for (let more = cursor.peek().kind === "name" && cursor.peek().text !== "glob"; more; ) {
@@ -78,7 +129,7 @@ function readDefinition(cursor: Cursor, parameters: Token[]): Value {
 }
 
 /** Reads an assignment, a loop head, a definition or an import, if one starts here. */
-export function readBinding(cursor: Cursor): Value | undefined {
+function readBinding(cursor: Cursor): Value | undefined {
   const token = cursor.peek();
   if (token.text === "from" && cursor.peek(2).text === "import") return readImport(cursor);
   if (token.text === "for" || token.text === "foreach") return readLoopHead(cursor);
@@ -95,7 +146,7 @@ export function readBinding(cursor: Cursor): Value | undefined {
 }
 
 /** The first name in the callback or block that follows stands for each item. */
-export function bindParameter({ tokens, at, code }: Cursor, list: Value): void {
+function bindParameter({ tokens, at, code }: Cursor, list: Value): void {
   let candidates = tokens.slice(at, at + 3);
   for (;;) {
     const first = candidates.find(

@@ -1,7 +1,6 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { environmentVariable, type Phrase } from "../phrase.ts";
-import { redirection, wellKnown } from "./places.ts";
-import { translateCmdCommand } from "./programs.ts";
+import { redirection, translateCmdCommand, wellKnown } from "./programs.ts";
 
 /** A redirection, an operator, or a word of escapes, quoted text and plain characters. */
 const TOKEN = /\d?>&\d|\d?>>?|&&|\|\||[&|<()\n]|(?:\^[\s\S]|"[^"\n]*"?|[^\s&|<>()"^]+){1,256}/g;

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { combine, FRESH_TEMP, gather, type Phrase, toWord } from "../phrase.ts";
-import { findCommand, type Listing, listingOf, nameTest, pathWord, withSlashes } from "./places.ts";
+import { findCommand, type Listing, listingOf, nameTest, pathWord, withSlashes } from "./programs.ts";
 
 /** What an argument or a pipeline holds. */
 export interface Objects {

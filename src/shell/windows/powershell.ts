@@ -1,7 +1,6 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { combine, environmentVariable, gather, HOME, type Phrase, TEMP, toScript, toWord } from "../phrase.ts";
 import { type Objects, runCmdlet } from "./cmdlets.ts";
-import { nameTest, pathWord, redirection, wellKnown } from "./places.ts";
 import {
   bareText,
   type Command,
@@ -11,11 +10,11 @@ import {
   testedAsMissing,
   type Word,
 } from "./powershell-syntax.ts";
-import { translateProgram } from "./programs.ts";
+import { nameTest, pathWord, redirection, translateProgram, wellKnown } from "./programs.ts";
 
 /** Characters that variables may expand to in all, since one long value can be used any number of times. */
 const BUDGET = 4_000_000;
-export const unknown: Objects = { texts: [UNKNOWN] };
+const unknown: Objects = { texts: [UNKNOWN] };
 const AUTOMATIC = { home: HOME, pwd: ".", psscriptroot: ".", null: "", true: "True", false: "False" };
 
 /** Gives words their values. Brackets in a word hold statements, which the script runs. */

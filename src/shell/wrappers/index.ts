@@ -13,12 +13,12 @@ const DEEPEST_SUBMODULE = 5;
 const MOST_SUBMODULES = 100;
 
 /** The commands that git runs for its caller: in each submodule, after each commit of a rebase, or as an alias given on the spot. */
-export function unwrapGit(command: SimpleCommand, scope: Scope): Inner[] {
-  const { subcommand, words = [], folder = "" } = readGit(command) ?? {};
+function unwrapGit(command: SimpleCommand, scope: Scope): Inner[] {
+  const git = readGit(command);
+  if (!git) return [];
+  const { subcommand, words, folder } = git;
   if (subcommand === "rebase")
-    return readOptions(words, "-x --exec")
-      .values("-x", "--exec")
-      .map(({ text }) => ({ runs: text, within: { cwd: folder } }));
+    return git.options.values("-x", "--exec").map(({ text }) => ({ runs: text, within: { cwd: folder } }));
   const each = words.findIndex(({ text }) => !isFlag(text));
   if (subcommand === "submodule" && words[each]?.text === "foreach") {
     const options = readOptions(words.slice(each + 1), "", { leading: true });

@@ -12,7 +12,7 @@ import { type FindCall, readFind } from "./find.ts";
 
 export type LineFilter = (line: string) => boolean;
 
-export const GREP_VALUED = "-e --regexp";
+const GREP_VALUED = "-e --regexp";
 /** What these drop cannot be followed, so they are taken to drop nothing. */
 const OPAQUE_FILTERS = "sort uniq head tail tr cat tee tac awk cut sed";
 const BEYOND_WILDCARDS = /[()[\]+?{]|\\\w/;
@@ -40,7 +40,7 @@ function grepFilter({ words }: SimpleCommand): LineFilter {
 }
 
 /** Goes back through a pipeline's filters to the command whose lines they pass on. */
-export function beforeFilters(last: SimpleCommand): { source: SimpleCommand; keep: LineFilter } {
+function beforeFilters(last: SimpleCommand): { source: SimpleCommand; keep: LineFilter } {
   const filters: LineFilter[] = [];
   let source = last;
   for (; source.pipedFrom; source = source.pipedFrom) {
@@ -130,7 +130,7 @@ function statesListed(subcommand: string, options: Options): Change["state"][] {
 function listedByGit(source: SimpleCommand, keep: LineFilter): Selection[] | undefined {
   const call = readGit(source);
   if (!call || !isIn("ls-files status diff", call.subcommand)) return undefined;
-  const options = readOptions(call.words);
+  const { options } = call;
   const states = statesListed(call.subcommand, options);
   const pathspecs = call.subcommand === "ls-files" ? options.operands.map(({ text }) => text.replace(/\/$/, "")) : [];
   const isListed = (line: string) =>

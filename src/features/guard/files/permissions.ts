@@ -2,8 +2,8 @@ import { isKnown, type SimpleCommand } from "../../../model/command.ts";
 import type { Verdict } from "../../../model/finding.ts";
 import type { FileEffect } from "../../../shell/file-effects.ts";
 import { isWithin } from "../../../store/paths.ts";
+import { ask, deny, type Objection } from "../coded-rules.ts";
 import { type Weighing, zoneOf } from "../context.ts";
-import { ask, deny } from "../report.ts";
 import { select } from "./selection.ts";
 
 /** Modes that lock the owner out or let everyone write. */
@@ -60,7 +60,7 @@ export function weighPermissions(
     if (!isKnown(path) || weighing.tempFolders().includes(path)) continue;
     const isTree = recursive && (!takes || !names || names[0] === "*");
     const verdict = verdictOn({ path, isMode, setting, isTree, isPicked: takes !== undefined }, weighing);
-    const objection = {
+    const objection: Objection = {
       rule: "recursive-permissions",
       target: path,
       reason: `it would replace the ${isMode ? "permissions" : "owner"} of ${isTree ? "every file in " : ""}${path}, and the old ones are recorded nowhere`,

@@ -14,7 +14,7 @@ const isWild = (segment: string) => /(?<!\\)(?:[*?[]|[!@+]\()/.test(segment);
 const unescaped = (segment: string) => segment.replace(/\\(.)/g, "$1");
 
 /** The part of a glob before its first wildcard, and the segments from there on. */
-export function splitGlob(glob: string): { base: string; segments: string[] } {
+function splitGlob(glob: string): { base: string; segments: string[] } {
   const all = glob.split("/");
   const first = all.findIndex(isWild);
   if (first < 0) return { base: unescaped(glob), segments: [] };
@@ -33,7 +33,7 @@ function matchesName(segment: string, name: string): boolean {
 }
 
 /** `**` is taken to reach any depth, as in zsh and under globstar. Past the limit, the folder stands for what is in it. */
-export function expandGlob(base: string, segments: readonly string[], checkout: Checkout): string[] {
+function expandGlob(base: string, segments: readonly string[], checkout: Checkout): string[] {
   let budget = MOST_FOLDERS;
   function expand(path: string, [segment, ...rest]: readonly string[]): string[] {
     if (segment === undefined || --budget < 0) return checkout.stat(path) ? [path] : [];

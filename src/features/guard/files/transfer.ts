@@ -3,8 +3,8 @@ import { isKnown, type SimpleCommand } from "../../../model/command.ts";
 import type { FileEffect } from "../../../shell/file-effects.ts";
 import { matchesWildcard } from "../../../shell/wildcard.ts";
 import { isWithin, pathWithin } from "../../../store/paths.ts";
+import { ask } from "../coded-rules.ts";
 import { shownPath, type Weighing, zoneOf } from "../context.ts";
-import { ask } from "../report.ts";
 import { type Destruction, weighDestruction } from "./destroy.ts";
 import { type Selection, select } from "./selection.ts";
 

@@ -6,9 +6,9 @@ import { isWithin, pathWithin } from "../../../store/paths.ts";
 import { isDatabaseFile, isOutputByItsNeighbours, isRegenerable } from "../../../store/regenerable.ts";
 import { isSecretFile } from "../../../store/secret-files.ts";
 import { listSome } from "../../../text/plain.ts";
+import { ask, type CodedRuleId } from "../coded-rules.ts";
 import { shownPath, type Weighing } from "../context.ts";
 import { type OwnWork, ownWork } from "../own-work.ts";
-import { ask } from "../report.ts";
 
 /** Work that exists only on this disk. `change` is absent outside git. */
 export interface Unsaved {
@@ -100,7 +100,7 @@ export function unsavedAt(
 }
 
 export interface Threat {
-  rule: string;
+  rule: CodedRuleId;
   verb: "delete" | "overwrite" | "discard";
   /** The repository that holds the files. */
   root: string | undefined;

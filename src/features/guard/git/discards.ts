@@ -1,6 +1,6 @@
 import type { SimpleCommand, Word } from "../../../model/command.ts";
-import { CHECKOUT_VALUED, GIT_VALUED, type GitCall, readGit } from "../../../shell/git.ts";
-import { type Options, readOptions } from "../../../shell/options.ts";
+import { type GitCall, readGit } from "../../../shell/git.ts";
+import type { Options } from "../../../shell/options.ts";
 import { resolveIn } from "../../../shell/scope.ts";
 import { matchesWildcard } from "../../../shell/wildcard.ts";
 import { isIn } from "../../../shell/word-list.ts";
@@ -27,8 +27,7 @@ const unstaged = ({ state, unstaged, conflicted }: Change) => state === "tracked
 const isForced = (options: Options) => options.has("-f", "--force");
 const allUnlessNamed = (paths: Word[]) => (paths.length ? paths : undefined);
 
-function checkoutDiscard({ words, folder }: GitCall, checkout: Checkout): Discard | undefined {
-  const options = readOptions(words, CHECKOUT_VALUED);
+function checkoutDiscard({ options, folder }: GitCall, checkout: Checkout): Discard | undefined {
   const isPath = ({ text, from }: Word) =>
     /[*?]|^:|^\.\.?(?:\/|$)/.test(text) || from?.args.includes("--name-only") || checkout.stat(resolveIn(folder, text));
   const { operands, separator } = options;
@@ -49,25 +48,22 @@ function cleanedStates(options: Options): Change["state"][] {
   return options.has("-x") ? ["ignored", "untracked"] : ["untracked"];
 }
 
-function cleanDiscard(words: readonly Word[]): Discard | undefined {
-  const options = readOptions(words, "-e --exclude");
+function cleanDiscard(options: Options): Discard | undefined {
   if (options.has("-n", "--dry-run", "-i", "--interactive") || !isForced(options)) return undefined;
   const states = cleanedStates(options);
-  const timesForced = words.flatMap(({ text }) => text.match(/^--force$|(?<=^-\w*)f/g) ?? []).length;
   const spared = options.values("-e", "--exclude").map(({ text }) => text.replace(/^\/|\/$/g, ""));
   const isSpared = (path: string) =>
     spared.some((pattern) => [path, ...path.split("/")].some((name) => matchesWildcard(pattern, name)));
   const paths = options.operands.length ? options.operands : [{ text: "." }];
   return {
     paths,
-    nested: timesForced > 1 ? "removed" : undefined,
+    nested: options.given("-f", "--force").length > 1 ? "removed" : undefined,
     filesOnly: !options.has("-d") && !options.operands.length,
     takes: ({ state, path }) => states.includes(state) && !isSpared(path),
   };
 }
 
-function restoreDiscard(words: readonly Word[]): Discard | undefined {
-  const options = readOptions(words, "-s --source --conflict --pathspec-from-file");
+function restoreDiscard(options: Options): Discard | undefined {
   const staged = options.has("-S", "--staged");
   if (options.has("-p", "--patch") || (staged && !options.has("-W", "--worktree"))) return undefined;
   return {
@@ -80,7 +76,7 @@ function restoreDiscard(words: readonly Word[]): Discard | undefined {
 function reversalDiscard(options: Options, { pipedFrom }: SimpleCommand): Discard | undefined {
   const source = pipedFrom && readGit(pipedFrom);
   if (!options.has("-R", "--reverse") || source?.subcommand !== "diff") return undefined;
-  const paths = readOptions(source.words).operands.filter(({ text }) => text !== "HEAD");
+  const paths = source.options.operands.filter(({ text }) => text !== "HEAD");
   return { paths: allUnlessNamed(paths), takes: unstaged };
 }
 
@@ -97,7 +93,7 @@ function submoduleDiscard(options: Options): Discard | undefined {
 
 /** By a flag, or by `submodule.recurse` on the command line or in the settings. */
 function recursesIntoSubmodules(
-  { subcommand, words, folder }: GitCall,
+  { subcommand, options, globalOptions, folder }: GitCall,
   command: SimpleCommand,
   checkout: Checkout,
 ): boolean {
@@ -107,9 +103,9 @@ function recursesIntoSubmodules(
   )
     return false;
   if (command.remote || !checkout.stat(folder)) return false;
-  const flag = words.findLast(({ text }) => /^--(?:no-)?rec/.test(text))?.text;
-  if (flag) return !/^--no-|=(?:no|false|off|0)$/i.test(flag);
-  const given = readOptions(command.words, GIT_VALUED, { leading: true }).values("-c");
+  const flag = options.given("--recurse-submodules", "--no-recurse-submodules").at(-1);
+  if (flag) return !flag.name.startsWith("--no-") && !isIn("no false off 0", flag.value?.text.toLowerCase());
+  const given = globalOptions.values("-c");
   const settings = given.flatMap(({ text }) => (/^submodule\.recurse\b/i.test(text) ? ["-c", text] : []));
   return checkout.git(folder, [...settings, "config", "--type=bool", "submodule.recurse"]) === "true";
 }
@@ -120,8 +116,7 @@ export function discardOf(call: GitCall, command: SimpleCommand, checkout: Check
 }
 
 function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout): Discard | undefined {
-  const { subcommand, words } = call;
-  const options = readOptions(words, subcommand === "switch" ? CHECKOUT_VALUED : "");
+  const { subcommand, options } = call;
   switch (subcommand) {
     case "reset":
       return options.has("--hard") ? { takes: tracked } : undefined;
@@ -130,9 +125,9 @@ function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout):
     case "switch":
       return isForced(options) || options.has("--discard-changes") ? { takes: tracked } : undefined;
     case "restore":
-      return restoreDiscard(words);
+      return restoreDiscard(options);
     case "clean":
-      return cleanDiscard(words);
+      return cleanDiscard(options);
     case "rm":
       if (!isForced(options) || options.has("--cached", "-n", "--dry-run")) return undefined;
       return { paths: options.operands, takes: tracked, nested: "removed" };

@@ -1,7 +1,6 @@
 import type { SimpleCommand, Word } from "../../../model/command.ts";
-import { branchSwitch, COMMIT_VALUED, type GitCall, pushTargets } from "../../../shell/git.ts";
-import { type Options, readOptions } from "../../../shell/options.ts";
-import { pathspecCovers } from "../../../shell/pathspec.ts";
+import { branchSwitch, type GitCall, pathspecCovers, pushTargets } from "../../../shell/git.ts";
+import type { Options } from "../../../shell/options.ts";
 import type { Change } from "../../../store/checkout.ts";
 import type { Covers, Weighing } from "../context.ts";
 
@@ -68,8 +67,7 @@ function noteSwitch(call: GitCall, root: string, weighing: Weighing): void {
 
 /** Notes what a git command changes for the ones after it: which work is safe by then, and which branch and refs there are. */
 export function noteProgress(call: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
-  const { subcommand, words, folder } = call;
-  const options = readOptions(words, COMMIT_VALUED);
+  const { subcommand, options, folder } = call;
   const [first, second] = options.operands.map(({ text }) => text);
   const current = () => branchAt(root, weighing) ?? "HEAD";
   switch (subcommand) {
@@ -101,11 +99,14 @@ export function noteProgress(call: GitCall, root: string, command: SimpleCommand
       break;
     case "branch":
     case "tag":
-      if (first && !options.has("-d", "-D", "--delete", "-l", "--list", "--contains", "--merged"))
-        weighing.keptTips.push({ by: first, tip: second ?? current() });
+      if (!first || options.has("-d", "-D", "--delete", "-l", "--list", "--contains", "--merged")) break;
+      // A copy or a rename names the old branch first.
+      if (second && subcommand === "branch" && options.has("-c", "-C", "-m", "-M", "--copy", "--move"))
+        weighing.keptTips.push({ by: second, tip: first });
+      else weighing.keptTips.push({ by: first, tip: second ?? current() });
       break;
     case "push":
-      for (const { branch = "", deleted } of options.has("-n", "--dry-run") ? [] : pushTargets(words, current())) {
+      for (const { branch = "", deleted } of options.has("-n", "--dry-run") ? [] : pushTargets(call, current())) {
         if (deleted) weighing.goneRefs.push(`refs/remotes/${first ?? "origin"}/${branch}`);
         else weighing.keptTips.push({ by: `${first}/${branch}`, tip: branch });
       }

@@ -1,10 +1,9 @@
 import type { SimpleCommand } from "../../../model/command.ts";
-import { type GitCall, PUSH_VALUED, type PushTarget, pushTargets } from "../../../shell/git.ts";
-import { readOptions } from "../../../shell/options.ts";
+import { type GitCall, type PushTarget, pushTargets } from "../../../shell/git.ts";
 import type { Checkout } from "../../../store/checkout.ts";
 import { plural } from "../../../text/plain.ts";
+import { ask, type Objection } from "../coded-rules.ts";
 import type { Weighing } from "../context.ts";
-import { ask } from "../report.ts";
 import { branchAt } from "./progress.ts";
 
 const MOST_FILES = 300;
@@ -71,7 +70,7 @@ interface Push extends PushTarget {
   target: string;
 }
 
-type Objection = { rule: string; reason: string; advice: string };
+type ObjectionToPush = Omit<Objection, "target">;
 
 const trackingRef = ({ target }: Push) => `refs/remotes/${target}`;
 
@@ -93,8 +92,8 @@ function droppedAuthor(push: Push, checkout: Checkout): string | undefined {
   return me && authors.map((author) => author.toLowerCase()).find((author) => author !== me);
 }
 
-function objectionToDeleting(push: Push, { checkout, goneRefs }: Weighing): Objection | undefined {
-  const objection = (why: string) => ({
+function objectionToDeleting(push: Push, { checkout, goneRefs }: Weighing): ObjectionToPush | undefined {
+  const objection = (why: string): ObjectionToPush => ({
     rule: "git-delete-remote-branch",
     reason: `it would delete ${push.target}, ${why}`,
     advice: "Merge it first",
@@ -105,7 +104,7 @@ function objectionToDeleting(push: Push, { checkout, goneRefs }: Weighing): Obje
   return stranded ? objection(`the only place that has ${plural(stranded, "commit")}`) : undefined;
 }
 
-function objectionToRewriting(push: Push, { checkout }: Weighing): Objection | undefined {
+function objectionToRewriting(push: Push, { checkout }: Weighing): ObjectionToPush | undefined {
   const rule = "git-force-push";
   const overwrites = `it would overwrite ${push.target}, dropping any commits there that this clone lacks`;
   if (isShared(push, checkout))
@@ -121,13 +120,8 @@ function objectionToRewriting(push: Push, { checkout }: Weighing): Objection | u
 }
 
 /** Forced pushes and deletions rewrite what other people may have built on. */
-export function weighPush(
-  { words }: GitCall,
-  root: string | undefined,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
-  const options = readOptions(words, PUSH_VALUED);
+export function weighPush(call: GitCall, root: string | undefined, command: SimpleCommand, weighing: Weighing): void {
+  const { options } = call;
   if (options.has("-n", "--dry-run")) return;
   const remote = options.operands[0]?.text ?? "origin";
   const leased = options.has("--force-with-lease");
@@ -140,7 +134,7 @@ export function weighPush(
     });
     return;
   }
-  for (const pushed of pushTargets(words, root && branchAt(root, weighing))) {
+  for (const pushed of pushTargets(call, root && branchAt(root, weighing))) {
     if (!pushed.forced && !pushed.deleted && !leased) continue;
     const push: Push = { ...pushed, root, remote, target: `${remote}/${pushed.branch ?? "HEAD"}` };
     const objection = push.deleted ? objectionToDeleting(push, weighing) : objectionToRewriting(push, weighing);

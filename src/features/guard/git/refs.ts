@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../../../model/command.ts";
-import { CHECKOUT_VALUED, type GitCall } from "../../../shell/git.ts";
-import { readOptions } from "../../../shell/options.ts";
+import type { GitCall } from "../../../shell/git.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { clip, listSome, plural } from "../../../text/plain.ts";
+import { ask } from "../coded-rules.ts";
 import type { Weighing } from "../context.ts";
-import { ask } from "../report.ts";
 import { branchAt } from "./progress.ts";
 import { strandedCommits } from "./push.ts";
 
@@ -17,8 +16,7 @@ export interface BranchChange {
 
 const CURRENT: Word = { text: "HEAD" };
 
-export function branchChangeOf({ subcommand, words }: GitCall): BranchChange | undefined {
-  const options = readOptions(words, subcommand === "checkout" || subcommand === "switch" ? CHECKOUT_VALUED : "");
+export function branchChangeOf({ subcommand, options }: GitCall): BranchChange | undefined {
   const [first, second] = options.operands;
   switch (subcommand) {
     case "branch": {
@@ -88,9 +86,14 @@ export function weighBranchChange(
 }
 
 /** A submodule is usually on no branch, so putting it back to its recorded commit strands what was committed in it. */
-export function weighDetachedSubmodules(root: string, command: SimpleCommand, weighing: Weighing): void {
+export function weighDetachedSubmodules(
+  { options }: GitCall,
+  root: string,
+  command: SimpleCommand,
+  weighing: Weighing,
+): void {
   const { checkout } = weighing;
-  if (command.args.some((arg) => arg === "--merge" || arg === "--rebase")) return;
+  if (options.has("--merge", "--rebase")) return;
   for (const { path, state } of checkout.changes(root, [], { collapsed: true })) {
     const inner = join(root, path);
     if (state !== "tracked" || checkout.rootOf(inner) !== inner || checkout.branch(inner)) continue;
@@ -108,8 +111,8 @@ export function weighDetachedSubmodules(root: string, command: SimpleCommand, we
   }
 }
 
-export function weighStashDrop({ words }: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
-  const [action, which] = readOptions(words).operands.map(({ text }) => text);
+export function weighStashDrop({ options }: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
+  const [action, which] = options.operands.map(({ text }) => text);
   const stashes = weighing.checkout.gitLines(root, ["stash", "list", "--format=%gd (%gs)"]);
   if (weighing.stash === "push") stashes.unshift("the stash that it has just made");
   const position = Number(which?.match(/\d+/)?.[0] ?? 0);

@@ -1,12 +1,11 @@
 import { isKnown, type SimpleCommand } from "../../../model/command.ts";
-import type { GitCall } from "../../../shell/git.ts";
-import { onlyPretends, readOptions } from "../../../shell/options.ts";
-import { literalPaths, pathspecCovers } from "../../../shell/pathspec.ts";
+import { type GitCall, literalPaths, pathspecCovers } from "../../../shell/git.ts";
+import { onlyPretends } from "../../../shell/options.ts";
 import { resolveIn } from "../../../shell/scope.ts";
 import { pathWithin } from "../../../store/paths.ts";
+import { asCommand, ask } from "../coded-rules.ts";
 import { type Assessment, type GuardContext, startWeighing, type Weighing, zoneOf } from "../context.ts";
 import { reportLoss, type Unsaved, unsavedAt } from "../files/unsaved.ts";
-import { asCommand, ask } from "../report.ts";
 import { type Discard, discardOf } from "./discards.ts";
 import { noteProgress } from "./progress.ts";
 import { weighPush } from "./push.ts";
@@ -90,8 +89,7 @@ function weighRemovalOf(
   reportLoss(weighing, command, { rule: "git-discard", verb: "delete", root, files, targeted: false, whoeverMadeIt });
 }
 
-function weighWorktreeRemoval({ words, folder }: GitCall, command: SimpleCommand, weighing: Weighing): void {
-  const options = readOptions(words);
+function weighWorktreeRemoval({ options, folder }: GitCall, command: SimpleCommand, weighing: Weighing): void {
   const [action, place] = options.operands;
   if (action?.text !== "remove" || !place) return;
   const { checkout } = weighing;
@@ -137,7 +135,7 @@ export function weighGit(written: GitCall, command: SimpleCommand, weighing: Wei
   if (!root || (zoneOf(root, weighing) === "temp" && checkout.stat(`${root}/.git`)?.isDirectory())) return;
   if (discard) weighDiscard(discard, call, root, command, weighing);
   const updatesSubmodules = subcommand === "submodule" && call.words.some(({ text }) => text === "update");
-  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(root, command, weighing);
+  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(call, root, command, weighing);
   const change = branchChangeOf(call);
   if (change) weighBranchChange(change, root, command, weighing);
   if (dropsStash(call)) weighStashDrop(call, root, command, weighing);

@@ -1,0 +1,64 @@
+import { commandText, type SimpleCommand } from "../../model/command.ts";
+import type { Finding } from "../../model/finding.ts";
+import type { Weighing } from "./context.ts";
+
+/**
+ * The guard's rules that are written in code, because they look at the checkout or the session, and what each is for.
+ * Those that go by a command's words alone are in templates/packs/. Users name these ids in their config, so keep them.
+ */
+export const CODED_RULES = {
+  "delete-work": "Deleting files that git has no copy of",
+  "overwrite-work": "Overwriting files that git has no copy of",
+  "delete-outside": "Deleting a file or a tree outside the project",
+  "overwrite-outside": "Overwriting a file outside the project",
+  "delete-system": "Deleting the root, a home folder or a system folder",
+  "delete-unknown": "Deleting folders that only running the command would reveal",
+  "delete-remote": "Deleting on another machine or in a container",
+  "overwrite-disk": "Writing over a disk",
+  "move-system": "Moving a system folder, a home folder or `~/.ssh`",
+  "recursive-permissions": "Changing the modes or owners of a whole tree",
+  "git-folder": "Deleting or editing git's own data",
+  "git-discard": "Discarding uncommitted changes, or a worktree that has some",
+  "git-clean": "Cleaning away untracked or ignored work",
+  "git-lose-commits": "Dropping commits that no other branch has",
+  "git-drop-stash": "Dropping a stash that was not applied",
+  "git-force-push": "Overwriting a remote branch",
+  "git-delete-remote-branch": "Deleting a remote branch that is shared or not merged",
+  "show-secret": "Putting a secret file into the conversation",
+  "upload-secret": "Sending a secret file to another machine",
+  "self-protection": "Changing Ingrained's state or the hosts' hook settings",
+  sudo: "Running with another user's rights",
+  "fork-bomb": "Starting processes until the machine hangs",
+  unreadable: "A command that cannot be followed and names a destructive program",
+  "too-large": "Input past a limit",
+  "invalid-input": "A tool call whose input is not valid",
+  "repeated-failure": "A command that keeps failing with no edit in between",
+  "turn-limit": "A turn past its limit of steps or minutes",
+};
+
+export type CodedRuleId = keyof typeof CODED_RULES;
+
+export interface CodedFinding extends Finding {
+  rule: CodedRuleId;
+}
+
+export type Objection = Pick<CodedFinding, "rule" | "target" | "reason" | "advice">;
+
+function report(verdict: Finding["verdict"], weighing: Weighing, command: SimpleCommand, objection: Objection): void {
+  weighing.findings.push({ verdict, ...objection, subject: commandText(command), scripted: command.scripted });
+}
+
+/** For a loss that the user may well want. */
+export function ask(weighing: Weighing, command: SimpleCommand, objection: Objection): void {
+  report("ask", weighing, command, objection);
+}
+
+/** For a catastrophe, which no approval lifts. */
+export function deny(weighing: Weighing, command: SimpleCommand, objection: Objection): void {
+  report("deny", weighing, command, objection);
+}
+
+/** Findings name the command at fault, so a call of another tool is given the form of one: `delete notes.md`. */
+export function asCommand(program: string, args: string[], cwd: string): SimpleCommand {
+  return { program, path: program, words: [], args, cwd, env: {}, redirects: [], wrappers: [] };
+}
