@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Entry } from "../model/journal.ts";
 import { analyse } from "../shell/analyse.ts";
+import { matchUnderTimeLimit } from "./match.ts";
 import { type Act, keyOfAct, type Rule, type Situation, shardRules } from "./rule.ts";
-import { matchUnderTimeLimit } from "./time-limit.ts";
 
 /** A call from the journal, as rules see it. */
 export interface PastCall {

@@ -1,33 +1,21 @@
-import type { SimpleCommand } from "../model/command.ts";
-import type { Condition, FileOp, Milestone } from "./schema.ts";
+import type { Act, Compiled, Key, Keys, Kind, Values } from "./kind.ts";
+import { command } from "./kinds/command.ts";
+import { file } from "./kinds/file.ts";
+import { milestone } from "./kinds/milestone.ts";
+import { SCOPE_KEYS } from "./kinds/scope.ts";
 
-/** A glob as a regular expression, and a piece of text that every match holds, which spares most paths the expression. */
-export interface PathPattern {
-  source: string;
-  literal: string;
-  /** The path before the first wildcard. Empty when it can match at any depth. */
-  base: string;
-}
+export type { Act, Situation } from "./kind.ts";
 
-type Listed<T> = T extends readonly unknown[] ? T : never;
-type ListKey =
-  | "program"
-  | "args"
-  | "anyFlag"
-  | "allFlags"
-  | "noFlag"
-  | "pipeFrom"
-  | "pipeTo"
-  | "file"
-  | "before"
-  | "branch"
-  | "worktree";
+type AnyKind = Readonly<Kind<Act, Keys<Act>>>;
 
-/** A condition as the matcher reads it: plain JSON, with every one-or-more a list. */
-export type Test = Omit<Condition, ListKey | "paths" | "folder"> & { [K in ListKey]?: Listed<Condition[K]> } & {
-  paths?: PathPattern[];
-  folder?: PathPattern[];
-};
+/** The kinds of check, by the kind of act that each is about. */
+export const KINDS: Record<Act["kind"], AnyKind> = { command, file, milestone };
+
+/** Every key of the language. */
+export const KEYS = { ...command.keys, ...file.keys, ...milestone.keys, ...SCOPE_KEYS };
+
+/** A condition as the matcher reads it: plain JSON, with its keys in the order of `KEYS`. */
+export type Test = Compiled<typeof KEYS>;
 
 /** A guard pack's rule, a team rule's check or an instinct's check, compiled. */
 export interface Rule {
@@ -49,52 +37,27 @@ export interface Rule {
   session?: string;
 }
 
-/** One thing that a tool call would do. `path` is relative to the project when inside it. */
-export type Act = (
-  | { kind: "command"; command: SimpleCommand }
-  | { kind: "file"; op: FileOp; path: string; text?: string }
-  | { kind: "milestone"; name: Milestone; command?: SimpleCommand }
-) & {
-  /** Set when an earlier command of the same line has switched branches. */
-  branch?: string;
-};
-
-/** What a rule may ask about the surroundings of an act. */
-export interface Situation {
-  root: string;
-  branch(folder: string): string | undefined;
-  /** The worktree's folder name, and `main` or `linked`. */
-  worktree: string[];
-  actor: "main" | "subagent";
+/** The kinds that a `when` is marked as. A valid one has exactly one. */
+export function kindsOf(when: Record<string, unknown>): AnyKind[] {
+  return Object.values(KINDS).filter(({ marks }) => marks.some((name) => when[name] !== undefined));
 }
 
-/** `mkfs.ext4` and its many kin are one program. */
-export function familyOf(program: string): string {
-  if (program.startsWith("mkfs.")) return "mkfs";
-  return program.startsWith("newfs_") ? "newfs" : program;
+/** Undefined for a key that this kind of check cannot have. */
+export function keyIn({ keys }: AnyKind, name: string): Key<keyof Values, Act> | undefined {
+  return keys[name] ?? (SCOPE_KEYS as Keys<Act>)[name];
 }
 
-/** Rules are stored under keys, so that a call reads only those that could match it. */
+/** The shard that holds the rules that could match an act. */
 export function keyOfAct(act: Act): string {
-  if (act.kind === "command") return `run ${familyOf(act.command.program)}`;
-  return act.kind === "file" ? `file ${act.op}` : `before ${act.name}`;
-}
-
-export function fileOpsOf({ file = ["edit"] }: Test): FileOp[] {
-  return file.includes("edit") ? [...new Set<FileOp>([...file, "create", "delete"])] : file;
-}
-
-function keysOfRule({ when }: Rule): string[] {
-  if (when.program) return when.program.map((program) => `run ${familyOf(program)}`);
-  return when.before ? when.before.map((name) => `before ${name}`) : fileOpsOf(when).map((op) => `file ${op}`);
+  return KINDS[act.kind].shardOf(act);
 }
 
 export function shardRules(rules: readonly Rule[]): Record<string, Rule[]> {
   const shards: Record<string, Rule[]> = {};
   for (const rule of rules) {
-    for (const key of new Set(keysOfRule(rule))) {
-      shards[key] ??= [];
-      shards[key].push(rule);
+    for (const shard of new Set(kindsOf(rule.when).flatMap((kind) => kind.shardsFor(rule.when)))) {
+      shards[shard] ??= [];
+      shards[shard].push(rule);
     }
   }
   return shards;

@@ -1,4 +1,8 @@
 import * as z from "zod/mini";
+import { ACTORS, FILE_OPS, MILESTONES, type Values } from "./kind.ts";
+import { KEYS, KINDS, keyIn, kindsOf } from "./rule.ts";
+
+export type { FileOp, Milestone } from "./kind.ts";
 
 const text = z.string().check(z.minLength(1));
 const oneOrMore = <T extends z.ZodMiniType>(item: T) => z.union([item, z.array(item).check(z.minLength(1))]);
@@ -14,74 +18,98 @@ function isPattern(source: string): boolean {
 
 const pattern = text.check(z.maxLength(2000), z.refine(isPattern, "is not a valid regular expression"));
 
-const FileOp = z.enum(["read", "edit", "create", "delete", "commit"]);
-export type FileOp = z.infer<typeof FileOp>;
+const VALUES = {
+  text,
+  texts: oneOrMore(text),
+  programs: oneOrMore(text),
+  words: z.array(text),
+  pattern,
+  argumentPattern: pattern,
+  globs: oneOrMore(text),
+  fileOps: oneOrMore(z.enum(FILE_OPS)),
+  milestones: oneOrMore(z.enum(MILESTONES)),
+  actor: z.enum(ACTORS),
+} satisfies Record<keyof Values, z.ZodMiniType>;
 
-const Milestone = z.enum(["commit", "push", "pr", "stop"]);
-export type Milestone = z.infer<typeof Milestone>;
+/** A value of this type as a check's author writes it. */
+export type Written<T extends keyof Values> = z.infer<(typeof VALUES)[T]>;
+
+const shape = Object.fromEntries(Object.entries(KEYS).map(([name, key]) => [name, about(VALUES[key.type], key.about)]));
 
 /** Every key that is given must hold. A list means "any of these", except in `args` and `allFlags`. */
 export const Condition = z.partial(
-  z.strictObject({
-    program: about(oneOrMore(text), "The program's name, wherever in the command line it runs."),
-    args: about(
-      z.array(text),
-      "Its first arguments, in order, flags and their values aside. `a|b` is either, `*` any text, `**` any arguments.",
-    ),
-    anyFlag: about(oneOrMore(text), "One of these flags is present. `-f` is found in `-rf`, `--x` in `--x=1`."),
-    allFlags: about(oneOrMore(text), "All of these flags are present. `-f|--force` is either."),
-    noFlag: about(oneOrMore(text), "None of these flags is present."),
-    argument: about(pattern, "A regular expression that one argument matches. Letter case is ignored."),
-    text: about(
-      pattern,
-      "A regular expression over the arguments, joined by spaces, and standard input. Letter case is ignored.",
-    ),
-    sql: about(
-      pattern,
-      "A regular expression over each SQL statement given, without comments and with strings emptied.",
-    ),
-    pipeFrom: about(oneOrMore(text), "A program earlier in the same pipeline."),
-    pipeTo: about(oneOrMore(text), "A program later in the same pipeline."),
-    file: about(oneOrMore(FileOp), "What is done to a file. `edit` covers creating and deleting too."),
-    paths: about(oneOrMore(text), "Globs from the project root. One without a slash matches at any depth."),
-    contains: about(pattern, "A regular expression over the text that is written."),
-    before: about(oneOrMore(Milestone), "The step that `require` must precede. `stop` is the end of the turn."),
-    require: about(text, "A command that must have passed since the last edit, or one of `test`, `lint`, `build`."),
-    branch: about(oneOrMore(text), "Only on these branches. For `git push`, the branch pushed to."),
-    worktree: about(oneOrMore(text), "Only in worktrees with this folder name, or in the `main` or a `linked` one."),
-    folder: about(oneOrMore(text), "Only in or below these folders."),
-    actor: about(z.enum(["main", "subagent"]), "Only when this kind of agent acts."),
-  }),
+  z.strictObject(shape as { [Name in keyof typeof KEYS]: (typeof VALUES)[(typeof KEYS)[Name]["type"]] }),
 );
 export type Condition = z.infer<typeof Condition>;
 
-const Trigger = Condition.check(
-  z.refine(
-    (when) => [when.program, when.file ?? when.paths, when.before].filter(Boolean).length === 1,
-    "needs exactly one of `program`, `paths` (or `file`) and `before`",
-  ),
+const kinds = Object.values(KINDS);
+const marks = kinds.map((kind) => kind.marks.map((name) => `\`${name}\``).join(" or "));
+
+const When = Condition.check(
+  z.refine((when) => kindsOf(when).length === 1, `needs exactly one of these: ${marks.join("; ")}`),
   z.refine((when) => !when.before === !when.require, "`before` and `require` go together"),
+  // For editors, which see only the JSON Schema.
+  z.meta({
+    anyOf: kinds.map((kind) => ({ propertyNames: { enum: Object.keys(KEYS).filter((name) => keyIn(kind, name)) } })),
+  }),
 );
 
-const conditions = { when: Trigger, unless: z.optional(oneOrMore(Condition)) };
+const conditions = { when: When, unless: z.optional(oneOrMore(Condition)) };
+type Conditions = z.infer<z.ZodMiniObject<typeof conditions>>;
+
+function keyOfWrongKind(condition: Condition, kind: (typeof kinds)[number]): string | undefined {
+  const [name] = Object.entries(condition).find(([name, value]) => value !== undefined && !keyIn(kind, name)) ?? [];
+  if (!name) return undefined;
+  const owner = kinds.find((other) => keyIn(other, name));
+  const meant = kind.meant?.[name];
+  const fix = meant ? `Use \`${meant}\` in its place` : "Take it out, or give it a check of its own";
+  return `\`${name}\` is for ${owner?.subject}, and this check is about ${kind.subject}. ${fix}`;
+}
+
+function faultInException(exception: Condition): string | undefined {
+  if (exception.require) return "`require` belongs in `when`";
+  return Object.keys(exception).length
+    ? undefined
+    : "an empty condition excuses every call. Give it a key, or take it out";
+}
+
+/** Why a check that has the right form would not do what it says, and how to fix it. */
+export function faultIn({ when, unless = [] }: Conditions): string | undefined {
+  const [kind] = kindsOf(when);
+  if (!kind) return undefined;
+  const inWhen = keyOfWrongKind(when, kind) ?? kind.fault?.(when);
+  if (inWhen) return `when: ${inWhen}`;
+  const [inUnless] = [unless].flat().flatMap((each) => keyOfWrongKind(each, kind) ?? faultInException(each) ?? []);
+  return inUnless && `unless: ${inUnless}`;
+}
+
+const hasNoFault = z.refine<Conditions>((check) => !faultIn(check), {
+  error: ({ input }) => faultIn(input as Conditions),
+});
+
 const Examples = z.partial(z.strictObject({ stop: z.array(text), pass: z.array(text) }));
 
-export const Check = z.strictObject({
+/** For a file that must open even if one of its checks has a fault. Its reader asks `faultIn`, and sets such a check aside. */
+export const StoredCheck = z.strictObject({
   ...conditions,
   action: z.optional(z.enum(["remind", "ask", "stop"])),
   instead: z.optional(text),
   examples: z.optional(Examples),
 });
+
+export const Check = StoredCheck.check(hasNoFault);
 export type Check = z.infer<typeof Check>;
 
 export const GuardPack = z.array(
-  z.strictObject({
-    id: text,
-    ...conditions,
-    action: z.enum(["notice", "ask", "deny"]),
-    why: about(text, "What would be lost, as a sentence that starts with a verb."),
-    instead: about(text, "A safer command, or words that start with `to` when the rule covers several tools."),
-    examples: z.required(Examples),
-  }),
+  z
+    .strictObject({
+      id: text,
+      ...conditions,
+      action: z.enum(["notice", "ask", "deny"]),
+      why: about(text, "What would be lost, as a sentence that starts with a verb."),
+      instead: about(text, "A safer command, or words that start with `to` when the rule covers several tools."),
+      examples: z.required(Examples),
+    })
+    .check(hasNoFault),
 );
 export type GuardPack = z.infer<typeof GuardPack>;

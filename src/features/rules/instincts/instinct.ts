@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Check, Condition } from "../../../checks/schema.ts";
+import { Condition, faultIn, StoredCheck } from "../../../checks/schema.ts";
 
 const text = z.string().check(z.minLength(1));
 const share = z.number().check(z.gte(0), z.lte(1));
@@ -34,8 +34,8 @@ export type Evidence = z.infer<typeof Evidence>;
 
 const Trigger = z.union([z.object({ error: text }), z.object({ edited: text })]);
 
-/** One line of instinct-store.jsonl. A record with only the first fifteen fields is whole, and fields we do not know are kept. */
-export const Instinct = z.looseObject({
+/** A record with only the first fifteen fields is whole, and fields we do not know are kept. */
+const Fields = z.looseObject({
   id: text,
   created_at: date,
   updated_at: date,
@@ -56,7 +56,9 @@ export const Instinct = z.looseObject({
   start_confidence: z.optional(share),
   /** The user's own words. */
   quote: z.optional(text),
-  check: z.optional(Check),
+  check: z.optional(StoredCheck),
+  /** A check that would not have done what it says. It is kept for the user to see, and never used. */
+  invalid_check: z.optional(z.unknown()),
   /** The check stands for the whole of the user's sentence. Only then may it stop a call. */
   whole: z.optional(z.boolean()),
   enforced: z.optional(z.boolean()),
@@ -80,4 +82,15 @@ export const Instinct = z.looseObject({
   times_repeated: count,
   evidence: z._default(z.array(Evidence), () => []),
 });
-export type Instinct = z.infer<typeof Instinct>;
+export type Instinct = z.infer<typeof Fields>;
+
+/** The rule still holds in words, and the user is asked for a new check. */
+function withoutFaultyCheck(record: Instinct): Instinct {
+  const fault = record.check && faultIn(record.check);
+  if (!fault) return record;
+  const review = `its check is off until you give a new one with \`ingrained instincts edit ${record.id} --check\`: ${fault}`;
+  return { ...record, check: undefined, invalid_check: record.check, whole: false, enforced: undefined, review };
+}
+
+/** One line of instinct-store.jsonl. */
+export const Instinct = Fields.check(z.overwrite(withoutFaultyCheck));

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Check } from "../../../checks/schema.ts";
+import { type Check, StoredCheck } from "../../../checks/schema.ts";
 
 const text = z.string().check(z.minLength(1));
 
@@ -20,7 +20,7 @@ const fields = {
   scope: z.optional(anyCase(["all", "agents", "orchestrator"])),
   text: z.optional(text),
   path: z.optional(text),
-  check: z.optional(Check),
+  check: z.optional(StoredCheck),
 };
 
 /** `.ingrained/rules/<name>.yaml` */
