@@ -61,7 +61,7 @@ const END: Token = { kind: "sign", text: "" };
 const FILLERS = new Set("await new const let var my our return async".split(" "));
 
 /** A place in a run of tokens. */
-export abstract class Cursor {
+abstract class Cursor {
   at = 0;
 
   constructor(

@@ -18,7 +18,7 @@ const unknown: Objects = { texts: [UNKNOWN] };
 const AUTOMATIC = { home: HOME, pwd: ".", psscriptroot: ".", null: "", true: "True", false: "False" };
 
 /** Gives words their values. Brackets in a word hold statements, which the script runs. */
-export abstract class Expander {
+abstract class Expander {
   protected readonly variables = new Map<string, Objects>(
     Object.entries(AUTOMATIC).map(([name, text]) => [name, { texts: [text] }]),
   );
