@@ -63,7 +63,8 @@ function asCandidate({
   ...record
 }: Instinct): Instinct {
   const status = record.status === "deprecated" || record.status === "pruned" ? "deprecated" : "candidate";
-  return { ...withCheck(record), status, promoted_to_skill: null };
+  const why = record.invalid_check && !record.check ? review : undefined;
+  return { ...withCheck(record), status, promoted_to_skill: null, review: why };
 }
 
 /** One bad record stops them all. Importing twice adds nothing. */

@@ -7,6 +7,7 @@ import type { Finding, Loss } from "../../model/finding.ts";
 import type { Entry } from "../../model/journal.ts";
 import { lazy, lazyBy } from "../../model/lazy.ts";
 import type { Workspace } from "../../session/workspace.ts";
+import { TIME_LIMIT } from "../../shell/analyse.ts";
 import { type Change, type Checkout, openCheckout } from "../../store/checkout.ts";
 import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
@@ -153,7 +154,7 @@ export function guardContextOf(workspace: Workspace, session: string | undefined
     home,
     tempFolders: lazy(() => tempFoldersIn(env)),
     ownPaths,
-    checkout: openCheckout(),
+    checkout: openCheckout(TIME_LIMIT),
     history: lazy(() => (session ? recentEntries(workspace, session) : [])),
   };
 }

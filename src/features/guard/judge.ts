@@ -23,6 +23,7 @@ import { actsOf } from "../rules/enforce/acts.ts";
 import { findingOf, type Match, matchUserRules } from "../rules/enforce/matches.ts";
 import { assessShell, isLargeLine, tooLarge, unreadable } from "./assess-shell.ts";
 import { isPolling, repeatedFailure, turnLimit } from "./breakers.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 import { type Assessment, type GuardContext, guardContextOf, situationOf } from "./context.ts";
 
 const MOST_NAMES = 10;
@@ -104,7 +105,10 @@ async function assess(
     }
     case "invalid": {
       const reason = `its input is not valid: ${call.problem}`;
-      return { ...NOTHING, findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason }] };
+      return {
+        ...NOTHING,
+        findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason } satisfies CodedFinding],
+      };
     }
     default:
       return NOTHING;

@@ -1,9 +1,9 @@
 import { commandText, type SimpleCommand } from "../../model/command.ts";
-import type { Finding } from "../../model/finding.ts";
 import { onlyPretends } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { isWithin } from "../../store/paths.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 import { type GuardContext, shownPath } from "./context.ts";
 
 const ADVICE = "Leave it to the user";
@@ -52,7 +52,7 @@ function uninstalls({ program, args }: SimpleCommand): boolean {
 }
 
 /** The agent must not approve its own calls, make its own rules or switch the hooks off. */
-export function selfCommand(command: SimpleCommand, context: GuardContext): Finding[] {
+export function selfCommand(command: SimpleCommand, context: GuardContext): CodedFinding[] {
   const own = ownArguments(command, context);
   if (!(own && changesState(own)) && !speaksForUser(command) && !uninstalls(command)) return [];
   const subject = commandText(command);
@@ -69,7 +69,7 @@ export function selfCommand(command: SimpleCommand, context: GuardContext): Find
 }
 
 /** With `recursive`, a folder that holds one of the protected files counts too. */
-export function selfEdit(path: string, recursive: boolean, subject: string, context: GuardContext): Finding[] {
+export function selfEdit(path: string, recursive: boolean, subject: string, context: GuardContext): CodedFinding[] {
   const { ownPaths, checkout } = context;
   const hit = ownPaths().find((own) => isWithin(own, path) || (recursive && isWithin(path, own) && checkout.stat(own)));
   if (!hit) return [];
@@ -90,7 +90,7 @@ export function selfEdit(path: string, recursive: boolean, subject: string, cont
 const QUOTED_OWN_PATH = /["'`](?:~|\$HOME)?([^\s"'`]{0,200}(?:ingrained|\.claude|\.codex)\/[^\s"'`]{1,200})["'`]/g;
 
 /** Inline code can edit a file in more ways than are followed, so naming one of these and writing at all is enough. */
-export function selfEditInCode(command: SimpleCommand, context: GuardContext): Finding[] {
+export function selfEditInCode(command: SimpleCommand, context: GuardContext): CodedFinding[] {
   if (!/^(?:python[\d.]*|node|ruby|perl|php|bun|deno)$/.test(command.program)) return [];
   const code = [...command.args, command.stdin].join("\n");
   if (!/ingrained\/|\.claude\/|\.codex\//.test(code) || !/write|dump|append/i.test(code)) return [];

@@ -3,10 +3,8 @@ import type { Act, Rule } from "../../../checks/rule.ts";
 import type { Milestone } from "../../../checks/schema.ts";
 import { isKnown, type SimpleCommand } from "../../../model/command.ts";
 import type { ToolCall } from "../../../model/event.ts";
-import { filesRead } from "../../../shell/files-read.ts";
-import { branchSwitch, COMMIT_VALUED, readGit } from "../../../shell/git.ts";
-import { readOptions } from "../../../shell/options.ts";
-import { pathspecCovers } from "../../../shell/pathspec.ts";
+import { filesRead } from "../../../shell/file-effects.ts";
+import { branchSwitch, pathspecCovers, readGit } from "../../../shell/git.ts";
 import { resolveIn } from "../../../shell/scope.ts";
 import type { Checkout } from "../../../store/checkout.ts";
 import { isWithin } from "../../../store/paths.ts";
@@ -26,7 +24,7 @@ function committedBy(command: SimpleCommand, { root }: Project, checkout: Checko
   const git = readGit(command);
   if (!git || (git.subcommand !== "add" && git.subcommand !== "commit") || checkout.rootOf(git.folder) !== root)
     return [];
-  const options = readOptions(git.words, COMMIT_VALUED);
+  const { options } = git;
   const named = (path: string) => options.operands.some((spec) => pathspecCovers(spec, git.folder, path));
   return checkout.changes(root, []).flatMap(({ path: name, state, staged }) => {
     const path = join(root, name);
@@ -49,8 +47,8 @@ type FileAct = Omit<Extract<Act, { kind: "file" }>, "kind">;
 
 function removedByGit(command: SimpleCommand): string[] {
   const git = readGit(command);
-  if (!git || !["rm", "mv"].includes(git.subcommand) || command.args.includes("--cached")) return [];
-  return readOptions(git.words).operands.map(({ text }) => resolveIn(git.folder, text));
+  if (!git || !["rm", "mv"].includes(git.subcommand) || git.options.has("--cached")) return [];
+  return git.options.operands.map(({ text }) => resolveIn(git.folder, text));
 }
 
 /** `git rm` deletes too, and deleting a folder deletes what a rule names inside it. */

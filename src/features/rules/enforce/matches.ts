@@ -1,5 +1,5 @@
+import { matchUnderTimeLimit } from "../../../checks/match.ts";
 import { type Act, keyOfAct, type Rule, type Situation } from "../../../checks/rule.ts";
-import { matchUnderTimeLimit } from "../../../checks/time-limit.ts";
 import { commandText, type SimpleCommand } from "../../../model/command.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { groupBy } from "../../../model/lazy.ts";

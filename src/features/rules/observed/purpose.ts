@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import type { SimpleCommand } from "../../../model/command.ts";
-import { gitOperands, onlyLooks } from "../../../shell/file-use.ts";
+import { onlyLooks } from "../../../shell/file-use.ts";
+import { readGit } from "../../../shell/git.ts";
+import { plainArguments } from "../../../shell/options.ts";
 import { scriptOf, tasksOf, wordsOfName } from "../../../shell/tasks.ts";
 import { isGenerated, reformats } from "../../../shell/touched-files.ts";
-import { isIn, plainArguments } from "../../../shell/word-list.ts";
+import { isIn } from "../../../shell/word-list.ts";
 import type { Action } from "./actions.ts";
 
 /**
@@ -61,7 +63,8 @@ export function purposeOf(action: Action): Purpose {
   const isForced = core.args.some((arg) => isIn(FORCES, arg));
   if (onlyLooks(core) || core.program === "gh") return "nothing";
   if (core.program === "git") {
-    const [subcommand, verb] = gitOperands(core);
+    const git = readGit(core);
+    const [subcommand, verb] = [git?.subcommand, git?.options.operands[0]?.text];
     const fetches = isIn("submodule lfs", subcommand) && isIn("update init pull", verb);
     return fetches && !isForced && !core.args.includes("-f") ? "prepares" : "nothing";
   }

@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { faultIn } from "../../../checks/schema.ts";
 import { FileProblem, type Problem } from "../../../model/problem.ts";
 import { listFolder, statOf } from "../../../store/files.ts";
 import { below } from "../../../store/paths.ts";
@@ -38,6 +39,8 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
         if (!(error instanceof FileProblem)) throw error;
         problems.push(error.problem);
       }
+      const fault = check && faultIn(check);
+      if (fault) problems.push({ file, message: `the check of ${id} is off: ${fault}` });
       return {
         id,
         title: title ?? name ?? id,
@@ -46,7 +49,7 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
         text: withLf(body).trim(),
         file,
         document,
-        check,
+        check: fault ? undefined : check,
       };
     },
   );

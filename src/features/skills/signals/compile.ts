@@ -1,5 +1,5 @@
-import picomatch from "picomatch";
 import { SECOND, sharedTime } from "../../../model/time.ts";
+import { compileGlob } from "../../../text/globs.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { oneLine } from "../../../text/plain.ts";
 import type { Installed } from "../catalog/discover.ts";
@@ -10,14 +10,10 @@ import type { LayeredSignal } from "./layers.ts";
 
 const DEFAULT_CONFIDENCE = 0.75;
 
-/** As in .gitignore, a glob with no slash matches at any depth. Letter case counts only if it has a capital. */
-function compileGlob(written: string): Glob {
-  const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**") || "**";
-  const anchored = written.replace(/\/$/, "").includes("/");
-  const literals = glob.replace(/\{.*\}|\(.*\)|\[.*\]/g, "*").split(/[*?/!@+\\]/);
-  const [word = ""] = literals.sort((a, b) => b.length - a.length);
-  const { source } = picomatch.makeRe(anchored ? glob : `**/${glob}`, { dot: true, windows: false });
-  return [word.toLowerCase(), source, /[A-Z]/.test(glob) ? "" : "i"];
+/** Letter case counts only if the glob has a capital. */
+function fileGlob(written: string): Glob {
+  const { literal, source } = compileGlob(written.replace(/^\.?\/$/, "") || "**", { slashMarksFolder: true });
+  return [literal, source, /[A-Z]/.test(written) ? "" : "i"];
 }
 
 function compileDetector(definition: SignalDefinition, id: string, skill: string, trusted: boolean): Detector {
@@ -43,9 +39,9 @@ function compileDetector(definition: SignalDefinition, id: string, skill: string
     files: files
       ? listOf(files)
           .filter((glob) => !isNegated(glob))
-          .map(compileGlob)
+          .map(fileGlob)
       : undefined,
-    except: excluded.length ? excluded.map(compileGlob) : undefined,
+    except: excluded.length ? excluded.map(fileGlob) : undefined,
     prompt: list(prompt),
     unless: list(unless),
     command: list(command),
