@@ -71,7 +71,7 @@ export async function judge(workspace: Workspace, request: Call): Promise<Judgem
     analysis,
     analyseWith,
     commands: analysis?.commands ?? [],
-    checkout: openCheckout(),
+    checkout: openCheckout(TIME_LIMIT),
     situation: { ...situationOf(workspace, agent), ...(branch && { branch: () => branch }) },
     findings: [],
     losses: [],

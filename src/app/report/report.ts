@@ -1,5 +1,5 @@
+import type { TeamRule } from "../../checks/team-file.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
-import type { TeamRule } from "../../features/rules/team/schema.ts";
 import { redactRecord } from "../../text/redact.ts";
 import { queueOf } from "./queue.ts";
 import { part, type Sources } from "./sources.ts";

@@ -1,3 +1,4 @@
+import type { TeamRule } from "../../checks/team-file.ts";
 import { type CheckpointSummary, listCheckpoints } from "../../features/checkpoints/lines.ts";
 import type { MemoryScope } from "../../features/memory/entries.ts";
 import type { Size } from "../../features/memory/file/budget.ts";
@@ -10,7 +11,6 @@ import { isReadyToPromote } from "../../features/rules/instincts/life-cycle.ts";
 import type { Promotion } from "../../features/rules/instincts/promotion.ts";
 import { readInstinctFile } from "../../features/rules/instincts/store.ts";
 import { teamRules } from "../../features/rules/sources.ts";
-import type { TeamRule } from "../../features/rules/team/schema.ts";
 import { type SuggestionRecord, suggestionStats } from "../../features/skills/outcomes.ts";
 import type { Config } from "../../model/config.ts";
 import type { HostId } from "../../model/event.ts";

@@ -20,6 +20,7 @@ import { oneLine } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
 import { assessShell, tooLarge, unreadable } from "./assess-shell.ts";
 import { isPolling, repeatedFailure, turnLimit, WARN_AFTER_FAILURES } from "./breakers.ts";
+import type { CodedFinding } from "./coded-rules.ts";
 import { type Assessment, type GuardContext, guardContextOf } from "./context.ts";
 
 const packs = lazy(() => openShards(join(RUNTIME_ROOT, "dist", "lib", "packs.shards")));
@@ -80,7 +81,10 @@ async function assess(judgement: Judgement, workspace: Workspace): Promise<Asses
     }
     case "invalid": {
       const reason = `its input is not valid: ${call.problem}`;
-      return { ...NOTHING, findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason }] };
+      return {
+        ...NOTHING,
+        findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason } satisfies CodedFinding],
+      };
     }
     default:
       return NOTHING;

@@ -1,3 +1,4 @@
+import { teamRulesFolder } from "../../checks/team-file.ts";
 import { checkFiles, problem, type Result, tried } from "../../model/health.ts";
 import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
@@ -11,7 +12,6 @@ import { plural } from "../../text/plain.ts";
 import { instinctFiles } from "./instincts/files.ts";
 import { readArchivedInstincts, readInstinctFile, readInstincts } from "./instincts/store.ts";
 import { teamRules } from "./sources.ts";
-import { teamRulesFolder } from "./team/files.ts";
 
 async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
   const problems: Problem[] = [];

@@ -1,4 +1,5 @@
 import type { Situation } from "../../checks/rule.ts";
+import { type TeamRule, teamRulesFolder } from "../../checks/team-file.ts";
 import type { AgentMessage } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { openCache, stampOf } from "../../store/cache.ts";
@@ -9,8 +10,6 @@ import { listSome, oneLine, plural } from "../../text/plain.ts";
 import { instinctFiles } from "./instincts/files.ts";
 import type { Instinct } from "./instincts/instinct.ts";
 import type { Summary } from "./team/compile.ts";
-import { teamRulesFolder } from "./team/files.ts";
-import type { TeamRule } from "./team/schema.ts";
 
 const MOST_NAMED = 10;
 

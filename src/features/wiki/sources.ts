@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
+import { readRuleFile } from "../../checks/team-file.ts";
 import { readTomlAgent } from "../../hosts/settings-file.ts";
 import { FileProblem, type Problem, UserError } from "../../model/problem.ts";
 import { SECOND, withinTime } from "../../model/time.ts";
@@ -11,7 +12,6 @@ import { confine, readTeamFile } from "../../store/team-file.ts";
 import { proseLines } from "../../text/markdown.ts";
 import { fingerprint } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
-import { readRuleFile } from "../rules/team/files.ts";
 import { KINDS, type Kind, type Source, startOf, type Wiki } from "./wiki.ts";
 
 export interface SourceFile {

@@ -1,9 +1,9 @@
+import type { TeamRule } from "../../../checks/team-file.ts";
 import type { CheckpointSummary } from "../../../features/checkpoints/lines.ts";
 import type { Summary } from "../../../features/memory/sessions/summary.ts";
 import type { Instinct } from "../../../features/rules/instincts/instinct.ts";
 import { forceOf, isInForce } from "../../../features/rules/instincts/life-cycle.ts";
 import { shortId } from "../../../features/rules/instincts/lookup.ts";
-import type { TeamRule } from "../../../features/rules/team/schema.ts";
 import type { SuggestionRecord } from "../../../features/skills/outcomes.ts";
 import { hostTitle } from "../../../hosts/index.ts";
 import { dayOf, minuteOf } from "../../../model/time.ts";

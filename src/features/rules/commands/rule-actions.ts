@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { type TeamRule, TeamRuleFile } from "../../../checks/team-file.ts";
 import { describeProblem, UserError } from "../../../model/problem.ts";
 import { listFolder, readText } from "../../../store/files.ts";
 import { projectPath } from "../../../store/project.ts";
@@ -9,7 +10,6 @@ import { currentWorkspace } from "../../../terminal/workspace.ts";
 import { clip, listSome, oneLine, plural } from "../../../text/plain.ts";
 import { teamRules } from "../sources.ts";
 import { failingExamples } from "../team/examples.ts";
-import { type TeamRule, TeamRuleFile } from "../team/schema.ts";
 import { type RuleSuggestion, suggestRules } from "../team/suggestions.ts";
 import { addTeamRule, shareInstinct, writeRuleFile } from "../team/writing.ts";
 import { openInstinct } from "./instinct-actions.ts";

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../../../model/command.ts";
 import { gitOperands, onlyLooks } from "../../../shell/file-use.ts";
+import { plainArguments } from "../../../shell/options.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { mainStep, type Step, stepsOf } from "../../../shell/steps.ts";
 import { scriptOf, tasksOf, wordsOfName } from "../../../shell/tasks.ts";
 import { isGenerated, reformats } from "../../../shell/touched-files.ts";
-import { isIn, plainArguments } from "../../../shell/word-list.ts";
+import { isIn } from "../../../shell/word-list.ts";
 import { REDACTED } from "../../../text/redact.ts";
 import type { Result } from "./observation.ts";
 

@@ -1,5 +1,6 @@
 import { actionOf, compileRule } from "../../../checks/compile.ts";
 import { type Rule, shardRules } from "../../../checks/rule.ts";
+import { readRuleFile, type TeamRule, teamRuleFiles, teamRulesFolder } from "../../../checks/team-file.ts";
 import { groupBy } from "../../../model/lazy.ts";
 import { FileProblem, type Problem } from "../../../model/problem.ts";
 import { timeForFiles } from "../../../model/time.ts";
@@ -11,8 +12,6 @@ import { injectionRisk } from "../../../text/injection.ts";
 import { fingerprint, oneLine } from "../../../text/plain.ts";
 import { excerpt } from "../../../text/redact.ts";
 import type { Briefing } from "../sources.ts";
-import { readRuleFile, teamRuleFiles, teamRulesFolder } from "./files.ts";
-import type { TeamRule } from "./schema.ts";
 
 export interface TeamRules<T> {
   rules: TeamRule[];

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { shardRules } from "../../../checks/rule.ts";
+import type { TeamRule } from "../../../checks/team-file.ts";
 import type { ToolCall } from "../../../model/event.ts";
 import type { Problem } from "../../../model/problem.ts";
 import { judge } from "../../../session/judge.ts";
@@ -7,7 +8,6 @@ import { startSession } from "../../../session/state.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { shardsOf } from "../../../store/shards.ts";
 import { compileTeamRule } from "./compile.ts";
-import type { TeamRule } from "./schema.ts";
 
 /** An example is a shell command, or `read PATH`, `delete PATH` or `edit PATH` with the text after a colon. */
 function callOf(example: string, root: string): ToolCall {

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { type TeamRule, teamRulesFolder } from "../../../checks/team-file.ts";
 import { UserError } from "../../../model/problem.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { statOf } from "../../../store/files.ts";
@@ -13,8 +14,6 @@ import { changeInstinct } from "../instincts/decide.ts";
 import type { Instinct } from "../instincts/instinct.ts";
 import { slugOf, withCondition, withoutAside, withoutLeadIn } from "../instincts/summary.ts";
 import { teamRules } from "../sources.ts";
-import { teamRulesFolder } from "./files.ts";
-import type { TeamRule } from "./schema.ts";
 
 /** Never replaces a file. Returns its path from the project's root. */
 export function writeRuleFile(project: Project, name: string, content: string): string {

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import picomatch from "picomatch";
 import { FileProblem, type Problem } from "../../../model/problem.ts";
 import { SECOND, sharedTime, timeForFiles } from "../../../model/time.ts";
 import { readText } from "../../../store/files.ts";
@@ -7,6 +6,7 @@ import type { Project } from "../../../store/project.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { readTeamFile } from "../../../store/team-file.ts";
 import { parseYaml } from "../../../store/yaml.ts";
+import { compileGlob } from "../../../text/globs.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { oneLine } from "../../../text/plain.ts";
 import type { Installed } from "../catalog/discover.ts";
@@ -82,14 +82,10 @@ export function readSignalFiles(project: Project, lastGood: Record<string, Signa
 
 const DEFAULT_CONFIDENCE = 0.75;
 
-/** As in .gitignore, a glob with no slash matches at any depth. Letter case counts only if it has a capital. */
-function compileGlob(written: string): Glob {
-  const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**") || "**";
-  const anchored = written.replace(/\/$/, "").includes("/");
-  const literals = glob.replace(/\{.*\}|\(.*\)|\[.*\]/g, "*").split(/[*?/!@+\\]/);
-  const [word = ""] = literals.sort((a, b) => b.length - a.length);
-  const { source } = picomatch.makeRe(anchored ? glob : `**/${glob}`, { dot: true, windows: false });
-  return [word.toLowerCase(), source, /[A-Z]/.test(glob) ? "" : "i"];
+/** Letter case counts only if the glob has a capital. */
+function fileGlob(written: string): Glob {
+  const { literal, source } = compileGlob(written.replace(/^\.?\/$/, "") || "**", { slashMarksFolder: true });
+  return [literal, source, /[A-Z]/.test(written) ? "" : "i"];
 }
 
 function compileDetector(definition: SignalDefinition, id: string, skill: string, trusted: boolean): Detector {
@@ -115,9 +111,9 @@ function compileDetector(definition: SignalDefinition, id: string, skill: string
     files: files
       ? listOf(files)
           .filter((glob) => !isNegated(glob))
-          .map(compileGlob)
+          .map(fileGlob)
       : undefined,
-    except: excluded.length ? excluded.map(compileGlob) : undefined,
+    except: excluded.length ? excluded.map(fileGlob) : undefined,
     prompt: list(prompt),
     unless: list(unless),
     command: list(command),

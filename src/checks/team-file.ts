@@ -1,12 +1,58 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { FileProblem, type Problem } from "../../../model/problem.ts";
-import { listFolder, statOf } from "../../../store/files.ts";
-import { below } from "../../../store/paths.ts";
-import type { Project } from "../../../store/project.ts";
-import { readTeamFile } from "../../../store/team-file.ts";
-import { parseYaml } from "../../../store/yaml.ts";
-import { withLf } from "../../../text/plain.ts";
-import { type TeamRule, TeamRuleFile, TeamRuleIndex } from "./schema.ts";
+import * as z from "zod/mini";
+import { FileProblem, type Problem } from "../model/problem.ts";
+import { listFolder, statOf } from "../store/files.ts";
+import { below } from "../store/paths.ts";
+import type { Project } from "../store/project.ts";
+import { readTeamFile } from "../store/team-file.ts";
+import { parseYaml } from "../store/yaml.ts";
+import { withLf } from "../text/plain.ts";
+import { type Check, faultIn, StoredCheck } from "./schema.ts";
+
+const text = z.string().check(z.minLength(1));
+
+/** People write `must` and `Must` too. */
+const anyCase = <const T extends readonly [string, ...string[]]>(values: T) =>
+  z.pipe(
+    z.pipe(
+      z.string().check(z.describe(`One of ${values.join(", ")}.`)),
+      z.transform((given) => values.find((value) => value.toLowerCase() === given.trim().toLowerCase()) ?? given),
+    ),
+    z.enum(values),
+  );
+
+const fields = {
+  id: z.pipe(z.union([text, z.number()]), z.transform(String)),
+  title: z.optional(text),
+  priority: z.optional(anyCase(["MUST", "SHOULD", "MAY"])),
+  scope: z.optional(anyCase(["all", "agents", "orchestrator"])),
+  text: z.optional(text),
+  path: z.optional(text),
+  check: z.optional(StoredCheck),
+};
+
+/** `.ingrained/rules/<name>.yaml` */
+export const TeamRuleFile = z
+  .strictObject({ $schema: z.optional(text), ...fields })
+  .check(z.refine((rule) => rule.title ?? rule.text ?? rule.path, "a rule needs a `title`, a `text` or a `path`"));
+
+/** An `index.yaml` is often another tool's, so keys that we do not know are let be. */
+export const TeamRuleIndex = z.looseObject({
+  rules: z.nullish(z.array(z.looseObject({ ...fields, name: z.optional(text) }))),
+});
+
+export interface TeamRule {
+  id: string;
+  title: string;
+  priority: "MUST" | "SHOULD" | "MAY";
+  scope: "all" | "agents" | "orchestrator";
+  /** Its own text, or that of the Markdown file it names. */
+  text: string;
+  /** The YAML file, and the Markdown file if there is one. Absolute. */
+  file: string;
+  document?: string;
+  check?: Check;
+}
 
 /** A `path` may be written from the rule's own folder, from `.ingrained` or from the project's root. */
 function findDocument({ team, root }: Project, file: string, path: string): string {
@@ -38,6 +84,8 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
         if (!(error instanceof FileProblem)) throw error;
         problems.push(error.problem);
       }
+      const fault = check && faultIn(check);
+      if (fault) problems.push({ file, message: `the check of ${id} is off: ${fault}` });
       return {
         id,
         title: title ?? name ?? id,
@@ -46,7 +94,7 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
         text: withLf(body).trim(),
         file,
         document,
-        check,
+        check: fault ? undefined : check,
       };
     },
   );
