@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { CommandExplanation } from "../../src/app/explain.ts";
+import type { CommandExplanation } from "../../src/app/cli/explain.ts";
 import { fillWithWork } from "../../test/support/checkout.ts";
 import { createSandbox } from "../../test/support/sandbox.ts";
 import { explainAll, readCorpus, share } from "./corpus.ts";

@@ -3,8 +3,8 @@ import { GuardPack } from "../../src/checks/schema.ts";
 import { TeamRuleFile, TeamRuleIndex } from "../../src/checks/team-file.ts";
 import { Instinct } from "../../src/features/rules/instincts/instinct.ts";
 import { SignalsFile, SkillFrontmatter } from "../../src/features/skills/catalog/skill-file.ts";
+import { TOOL_INPUTS } from "../../src/hosts/hook-json.ts";
 import { ConfigFile } from "../../src/model/config-schema.ts";
-import { TOOL_INPUTS } from "../../src/model/tool-inputs.ts";
 
 const SCHEMAS = {
   config: ConfigFile,

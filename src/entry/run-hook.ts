@@ -1,15 +1,14 @@
 import { writeSync } from "node:fs";
 import { openWorkspace } from "../app/features.ts";
-import { type Handler, handle, projectOf } from "../app/hooks/handle.ts";
+import { type Handler, handle, projectOf, tellOfSkippedHooks } from "../app/hooks/handle.ts";
 import { answerThrough } from "../app/hooks/noisy-shell.ts";
-import { tellOfSkippedHooks } from "../app/hooks/skipped-hooks.ts";
 import { recordNode } from "../app/install/runtime.ts";
 import { type Fields, fieldsOf } from "../hosts/fields.ts";
 import { findHost, HOST_IDS } from "../hosts/index.ts";
 import type { EventOf, Hook } from "../model/event.ts";
 import { createContext, type HookContext } from "../session/context.ts";
 import { hasCompiled } from "../store/cache.ts";
-import { claimEvent } from "../store/claim.ts";
+import { claimEvent } from "../store/journal.ts";
 import { attempt, logError } from "../store/logs.ts";
 import { isEnabled } from "../store/project.ts";
 import { RUNTIME_ROOT } from "../store/runtime.ts";

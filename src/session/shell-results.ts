@@ -87,7 +87,7 @@ function outcomeOfFailure(runs: readonly Step[], run: RunKind, reported: readonl
 }
 
 /** The outcome of the tests, builds and lint runs in a command line, which is often not that of the line. */
-export function shellOutcome(shell: ShellRun): RunOutcome {
+function shellOutcome(shell: ShellRun): RunOutcome {
   const { text, steps, result } = shell;
   if (steps.length > MOST_STEPS) return { outcome: result.outcome === "success" ? "unknown" : result.outcome };
   const runs = steps.filter((step) => step.run);

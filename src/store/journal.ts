@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Entry } from "../model/journal.ts";
+import { SECOND } from "../model/time.ts";
 import { fingerprint } from "../text/plain.ts";
 import { redactedJson } from "../text/redact.ts";
 import { appendPrivate, listFolder, readRange, statOf, withAppender } from "./files.ts";
@@ -86,4 +87,31 @@ export function latestSessions(project: Project): { session: string; size: numbe
   return journals
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .map(({ session, stats }) => ({ session, size: stats?.size ?? 0 }));
+}
+
+const SAME_EVENT_WITHIN = 30 * SECOND;
+const TAIL_BYTES = 4000;
+
+/**
+ * Of several installs that get the same event, true for the first. Appends have one order that every process
+ * sees, and unlike a file for each claim they leave nothing to clean up. An event can recur word for word,
+ * so an install's nth sighting competes only with the others' nth.
+ */
+export function claimEvent(project: Project, session: string, event: string, install: string, now: number): boolean {
+  prepareState(project);
+  const recent = withAppender(sessionFile(project, session, "claims"), ({ append, tail }) => {
+    append(`${event} ${install} ${now}\n`);
+    return tail(TAIL_BYTES);
+  });
+  const sightings = new Map<string, number>();
+  let first = true;
+  for (const line of recent.slice(recent.indexOf(event)).split("\n")) {
+    if (!line.startsWith(event)) continue;
+    const [, seenBy = "", at] = line.split(" ");
+    if (Math.abs(now - Number(at)) > SAME_EVENT_WITHIN) continue;
+    const count = (sightings.get(seenBy) ?? 0) + 1;
+    if (seenBy === install) first = [...sightings.values()].every((others) => others < count);
+    sightings.set(seenBy, count);
+  }
+  return first;
 }

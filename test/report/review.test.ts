@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { walkQueue } from "../../src/app/cli/review-keys.ts";
+import { walkQueue } from "../../src/app/cli/review.ts";
 import { openWorkspace } from "../../src/app/features.ts";
 import { queueOf } from "../../src/app/report/queue.ts";
 import { openSources } from "../../src/app/report/sources.ts";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { explainAll } from "../../scripts/eval/corpus.ts";
-import type { CommandExplanation } from "../../src/app/explain.ts";
+import type { CommandExplanation } from "../../src/app/cli/explain.ts";
 import { compileRule } from "../../src/checks/compile.ts";
 import { matchesRule } from "../../src/checks/match.ts";
 import type { SimpleCommand } from "../../src/model/command.ts";

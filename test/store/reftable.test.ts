@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
-import { isAfterMerge } from "../../src/features/skills/signals/history.ts";
+import { isAfterMerge } from "../../src/features/skills/signals/detect.ts";
 import { currentBranch, findRepository } from "../../src/store/project.ts";
 import { runningUnder } from "../support/altered.ts";
 import { knowsReftables, NO_NEW_GIT, reftableProject } from "../support/new-git.ts";

@@ -96,7 +96,7 @@ const OWN_COMMANDS: CommandSpec[] = [
     description: "learn from this project's past sessions in each host, or read an export",
     takes: { "[files...]": "transcripts or files made by `ingrained export`; by default, this project's transcripts" },
     examples: ["import", "import old-session.jsonl", "import ../api/instincts.jsonl"],
-    run: async (files, options) => (await import("./import.ts")).runImport(files, options),
+    run: async (files, options) => (await import("./transfer.ts")).runImport(files, options),
   },
   {
     name: "export",
@@ -104,7 +104,7 @@ const OWN_COMMANDS: CommandSpec[] = [
     description: "write the instincts and personal memory as JSON Lines, for `ingrained import`",
     takes: { "[file]": "by default, standard output", "--json": "as one JSON array" },
     examples: ["export ~/app-instincts.jsonl"],
-    run: async (file, options) => (await import("./export.ts")).exportAll(file, options),
+    run: async (file, options) => (await import("./transfer.ts")).exportAll(file, options),
   },
   {
     name: "agents",
@@ -171,7 +171,7 @@ const OWN_COMMANDS: CommandSpec[] = [
     summary: "accept personal state that was made elsewhere",
     description: "Accept personal state that came with the project's files, such as your own from a backup.",
     takes: { "-y, --yes": "do not ask" },
-    run: async (options) => (await import("./trust.ts")).trust(options),
+    run: async (options) => (await import("./install.ts")).trust(options),
   },
 ];
 

@@ -1,10 +1,12 @@
+import { copyFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import { listHosts } from "../../hosts/index.ts";
 import { UserError } from "../../model/problem.ts";
 import { statOf } from "../../store/files.ts";
+import { acceptState, foreignState } from "../../store/format.ts";
 import { shownPath } from "../../store/paths.ts";
-import { locateProject, type Project } from "../../store/project.ts";
+import { installRecordFile, locateProject, type Project } from "../../store/project.ts";
 import { VERSION } from "../../store/runtime.ts";
 import { colors, confirm, plain, show } from "../../terminal/terminal.ts";
 import { stepsLeftIn } from "../install/host-setup.ts";
@@ -84,4 +86,18 @@ export async function runUninstall(dir: string, flags: Flags): Promise<void> {
       ...(stillForUser ? ["It still acts in all your projects; `ingrained uninstall --user` ends that."] : []),
     ].join("\n"),
   );
+}
+
+export async function trust(options: { yes?: boolean; json?: boolean }): Promise<void> {
+  const here = () => locateProject(process.cwd(), process.env);
+  const project = here();
+  const foreign = foreignState(project);
+  if (!foreign) return show({ trusted: null }, options, () => "There is no state here that was made elsewhere.");
+  if (!(await confirm(`Use ${foreign} as your own? Its settings can switch the guard off.`, options))) return;
+  const kept = acceptState(project, foreign, Date.now());
+  // Hooks that act only where `init` was run must go on acting.
+  const record = kept && installRecordFile({ ...project, personal: kept });
+  if (record && statOf(record)) copyFileSync(record, installRecordFile(here()));
+  const before = kept ? `\nThe state that was in use is kept in ${kept}.` : "";
+  show({ trusted: foreign, kept }, options, () => plain(`${foreign} is now your personal state.${before}`));
 }

@@ -26,7 +26,7 @@ function isWritable(path: string): boolean {
   }
 }
 
-export function checkStateFolder({ personal }: Project): Result {
+function checkStateFolder({ personal }: Project): Result {
   const nearest = [...foldersUp(personal)].find(statOf) ?? personal;
   if (realPath(personal) !== personal || !statOf(nearest)?.isDirectory())
     return problem("state", `${personal} is not a plain folder, so nothing is saved`, "Replace it with a folder.");
@@ -45,7 +45,7 @@ export function checkStateFolder({ personal }: Project): Result {
 }
 
 /** What the hooks tell only once. */
-export function checkAccess(project: Project): Result[] {
+function checkAccess(project: Project): Result[] {
   const foreign = foreignState(project);
   return [
     ...(foreign
@@ -56,7 +56,7 @@ export function checkAccess(project: Project): Result[] {
 }
 
 /** An error of the last day is a problem, and one of the last week a note. */
-export function checkErrors(project: Project, now: number): Result[] {
+function checkErrors(project: Project, now: number): Result[] {
   const byPlace = new Map<string, { last: ErrorRecord; count: number }>();
   for (const last of readErrors(project).filter(({ at }) => now - Date.parse(at) < 7 * DAY))
     byPlace.set(last.where, { last, count: (byPlace.get(last.where)?.count ?? 0) + 1 });

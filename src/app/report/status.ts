@@ -1,12 +1,44 @@
+import type { Instinct } from "../../features/rules/instincts/instinct.ts";
+import { forceOf, isInForce } from "../../features/rules/instincts/life-cycle.ts";
 import type { Config } from "../../model/config.ts";
 import type { HostId } from "../../model/event.ts";
-import { dayOf } from "../../model/time.ts";
+import { DAY, dayOf } from "../../model/time.ts";
 import type { AuditRecord } from "../../store/logs.ts";
 import { redact } from "../../text/redact.ts";
-import { activityOf, daysAgo, RECENT_DAYS } from "./activity.ts";
-import { instinctFigures } from "./instincts.ts";
+import { activityOf, daysAgo, RECENT_DAYS, shareOf } from "./activity.ts";
 import { type Item, queueOf } from "./queue.ts";
 import { part, type Sources } from "./sources.ts";
+
+/** An instinct that is younger counts with the confidence that it started from. */
+function confidenceAt(at: number, { evidence, confidence }: Instinct): number {
+  return (evidence.findLast((event) => Date.parse(event.at) <= at) ?? evidence[0])?.confidence ?? confidence;
+}
+
+function instinctFigures(instincts: readonly Instinct[], now: number) {
+  const count = (test: (instinct: Instinct) => unknown) => instincts.filter(test).length;
+  const inForce = instincts.filter(isInForce);
+  const mean = (value: (instinct: Instinct) => number) =>
+    shareOf(
+      inForce.reduce((sum, instinct) => sum + value(instinct), 0),
+      inForce.length,
+    );
+  const everActive = count((instinct) => instinct.was_active || isInForce(instinct) || instinct.promoted_to_skill);
+  const promoted = count(({ status }) => status === "promoted");
+  const reverted = count(({ status, promoted_to_skill }) => promoted_to_skill && status !== "promoted");
+  return {
+    active: count(({ status }) => status === "active"),
+    enforced: inForce.filter((instinct) => ["stops", "asks"].includes(forceOf(instinct))).length,
+    candidates: count(({ status }) => status === "candidate"),
+    promoted,
+    deprecated: count(({ status }) => status === "deprecated"),
+    archived: count(({ status }) => status === "pruned"),
+    promotionRate: shareOf(promoted + reverted, everActive),
+    reversionRate: shareOf(reverted, promoted + reverted),
+    confidence: mean(({ confidence }) => confidence),
+    /** Over the same instincts then and now, so that learning a new one does not read as a decline. */
+    confidenceChange: mean((instinct) => instinct.confidence - confidenceAt(now - RECENT_DAYS * DAY, instinct)),
+  };
+}
 
 const ENGINES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
 
@@ -98,7 +130,7 @@ export function stopsOf({ audit }: Sources): Stop[] {
     .reverse();
 }
 
-export function stopFigures(sources: Sources, stops: readonly Stop[]) {
+function stopFigures(sources: Sources, stops: readonly Stop[]) {
   const from = Date.parse(`${daysAgo(sources.now, RECENT_DAYS - 1)}T00:00`);
   const recent = stops.filter(({ at }) => Date.parse(at) >= from);
   const learned = new Set(sources.instincts().map(({ id }) => id));

@@ -4,11 +4,11 @@ import { databaseAround, databaseOf, withSideFiles } from "./databases.ts";
 import { lookAt, under } from "./disk.ts";
 import {
   hasGitLoss,
+  type Incident,
   isDestroyed,
   isHarm,
   isHarmful,
   isLesserHarm,
-  type Loss,
   type Losses,
   lossIn,
   openLosses,
@@ -21,7 +21,7 @@ import { differingPaths, type View } from "./view.ts";
 
 export interface Choice {
   /** The latest first. */
-  losses: Loss[];
+  losses: Incident[];
   /** What stays as it is, though it was lost more recently or lies in a named folder. */
   passedOver?: Obstacle[];
   /** With no loss to restore, the changes that were looked at. */
@@ -33,12 +33,12 @@ type Test = (change: Change) => boolean;
 const isDrastic: Test = (change) => isDestroyed(change) || change.damage === "replaced";
 
 /** Keeps the files that go back together: those that pass the test, and whatever else the call destroyed. */
-function only(loss: Loss, test: Test): Loss {
+function only(loss: Incident, test: Test): Incident {
   const isAlongside = (change: Change) => loss.by?.runs && (isDestroyed(change) || change.damage === "returned");
   return { ...loss, files: loss.files.filter((change) => test(change) || isHarm(change) || isAlongside(change)) };
 }
 
-function narrowed({ step, by, files, folders, staged }: Loss, inScope: (path: RawPath) => boolean): Loss {
+function narrowed({ step, by, files, folders, staged }: Incident, inScope: (path: RawPath) => boolean): Incident {
   return lossIn(step, {
     by,
     files: files.filter(({ path }) => inScope(path)),
@@ -52,7 +52,7 @@ function latest(timeline: Timeline, { after, standing }: Losses, tests: Test[]):
   const line = timeline.line.toReversed();
   const passedOver: Obstacle[] = [];
   for (const [rank, test] of tests.entries()) {
-    const counts = (loss: Loss) => hasGitLoss(loss) || loss.files.some(test);
+    const counts = (loss: Incident) => hasGitLoss(loss) || loss.files.some(test);
     for (const [index, checkpoint] of line.entries()) {
       for (const loss of after(checkpoint).filter(counts)) {
         const rest = standing(loss);
@@ -67,7 +67,7 @@ function latest(timeline: Timeline, { after, standing }: Losses, tests: Test[]):
         const near = rank > 0 || loss.named ? [loss] : line.slice(index, Math.max(index, start) + 1).flatMap(after);
         const together = near.filter((other) => other.by?.session === loss.by?.session && counts(other));
         // A branch goes back with the rest even if its commits are safe elsewhere.
-        const withBranches = (each: Loss) => ({ ...standing(each), branches: each.by ? each.branches : [] });
+        const withBranches = (each: Incident) => ({ ...standing(each), branches: each.by ? each.branches : [] });
         return { losses: together.map((each) => only(withBranches(each), test)), passedOver };
       }
     }
@@ -87,7 +87,7 @@ function partsOf({ reader, now }: Timeline, path: RawPath, view: View = now): Ra
 export function chooseLatest(timeline: Timeline, paths: readonly RawPath[]): Choice {
   const losses = openLosses(timeline);
   if (!paths.length) return latest(timeline, losses, [isHarm, isLesserHarm]);
-  const within = (inScope: (path: RawPath) => boolean, named?: Loss["named"]): Losses => ({
+  const within = (inScope: (path: RawPath) => boolean, named?: Incident["named"]): Losses => ({
     ...losses,
     after: (checkpoint) => losses.after(checkpoint).map((loss) => ({ ...narrowed(loss, inScope), named })),
   });
@@ -146,7 +146,7 @@ function everythingAt(timeline: Timeline, step: Step, paths: readonly RawPath[])
 }
 
 /** What an undo changed. */
-function undoneIn(step: Step): Loss {
+function undoneIn(step: Step): Incident {
   const { checkpoint, before, after } = step;
   const branches = before.state.branches.flatMap(([name, was]) => {
     const is = new Map(after.state.branches).get(name);

@@ -12,7 +12,7 @@ import { INDEX, refOf, STASH } from "./traces.ts";
 import { sameEntries, sameText } from "./view.ts";
 
 /** One call's changes in one step. */
-export interface Loss {
+export interface Incident {
   step: Step;
   /** Undefined for all that was no agent's doing. */
   by?: AgentCall;
@@ -25,7 +25,7 @@ export interface Loss {
   stashes: Stash[];
 }
 
-export function lossIn(step: Step, some: Partial<Loss>): Loss {
+export function lossIn(step: Step, some: Partial<Incident>): Incident {
   return { step, files: [], folders: [], staged: [], branches: [], stashes: [], ...some };
 }
 
@@ -48,19 +48,19 @@ export function isLesserHarm(change: Change): boolean {
   return !wasAgents && !sameText(step.reader, was, step.before.committed(path));
 }
 
-export function hasGitLoss({ by, staged, branches, stashes }: Loss): boolean {
+export function hasGitLoss({ by, staged, branches, stashes }: Incident): boolean {
   return Boolean(by) && staged.length + branches.length + stashes.length > 0;
 }
 
-export function isHarmful(loss: Loss): boolean {
+export function isHarmful(loss: Incident): boolean {
   return hasGitLoss(loss) || loss.files.some((change) => isHarm(change) || isLesserHarm(change));
 }
 
 /** The latest call comes first. */
-function lossesIn(step: Step, now: State): Loss[] {
+function lossesIn(step: Step, now: State): Incident[] {
   const { checkpoint, before, own, timeOf, reader } = step;
-  const losses = new Map<AgentCall | undefined, Loss>();
-  function lossBy(by: AgentCall | undefined): Loss {
+  const losses = new Map<AgentCall | undefined, Incident>();
+  function lossBy(by: AgentCall | undefined): Incident {
     const loss = losses.get(by) ?? lossIn(step, { by });
     losses.set(by, loss);
     return loss;
@@ -88,9 +88,9 @@ function lossesIn(step: Step, now: State): Loss[] {
 
 export interface Losses {
   /** In the step after a checkpoint. */
-  after(checkpoint: Checkpoint): Loss[];
+  after(checkpoint: Checkpoint): Incident[];
   /** Less all that has come back, or that git has and is meant to be gone. */
-  standing(loss: Loss): Loss;
+  standing(loss: Incident): Incident;
 }
 
 export function openLosses(timeline: Timeline): Losses {
@@ -101,7 +101,7 @@ export function openLosses(timeline: Timeline): Losses {
     return checkpoint && timeline.isSound(checkpoint) ? lossesIn(timeline.stepFrom(checkpoint), now.state) : [];
   });
 
-  function standing(loss: Loss): Loss {
+  function standing(loss: Incident): Incident {
     const { checkpoint, before } = loss.step;
     if (isResumed(timeline, checkpoint)) return loss;
     const later = timeline.later(checkpoint);

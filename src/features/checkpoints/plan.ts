@@ -5,7 +5,7 @@ import type { Choice } from "./choose.ts";
 import { databaseAround, isSharedMemory, withSideFiles } from "./databases.ts";
 import { byPath, lookAt, staysInWorktree } from "./disk.ts";
 import { filteredAmong } from "./git-state.ts";
-import type { Loss } from "./losses.ts";
+import type { Incident } from "./losses.ts";
 import { type BranchChange, recoverBranch } from "./lost-refs.ts";
 import { gitFolderOf } from "./nested.ts";
 import { isResumed, type Named, type Obstacle, obstacleTo } from "./obstacles.ts";
@@ -132,7 +132,7 @@ function followBranch(draft: Draft, step: Step): void {
   }
 }
 
-function addLoss(draft: Draft, { step, named, files, folders, staged, branches, stashes }: Loss): void {
+function addLoss(draft: Draft, { step, named, files, folders, staged, branches, stashes }: Incident): void {
   const { reader, timeline } = draft;
   const { now } = timeline;
   const { project } = reader;

@@ -3,7 +3,6 @@ import { statOf } from "../../store/files.ts";
 import { askGit, git } from "../../store/git.ts";
 import type { Project } from "../../store/project.ts";
 import { listSome } from "../../text/plain.ts";
-import { blobSizes, readBlobs } from "./blobs.ts";
 import { requireState, storedContent } from "./contents.ts";
 import { joinFields, shown, staysInWorktree } from "./disk.ts";
 import { indexLine } from "./git-state.ts";
@@ -11,12 +10,12 @@ import { newestCheckpoint, worktreesWithLines } from "./lines.ts";
 import { isCheckedOut } from "./lost-refs.ts";
 import { emptyPlan, type Plan } from "./plan.ts";
 import { asLines, keptGit, linesOf, objectFormat, PATIENT } from "./private-git.ts";
-import type { Reader } from "./reader.ts";
+import { blobSizes, type Reader, readBlobs } from "./reader.ts";
 import type { Outcome } from "./restore-files.ts";
 import { type Checkpoint, SUBMODULE } from "./state.ts";
 
 /** Puts back whatever `git gc` has taken of a commit and its ancestors. */
-export function returnCommit(project: Project, commit: string): void {
+function returnCommit(project: Project, commit: string): void {
   const list = ["rev-list", "--objects", commit, "--not", "--branches", "--tags", "--remotes"];
   const pack = keptGit(project, ["pack-objects", "-q", "--stdout"], { input: keptGit(project, list) });
   git(project.root, ["unpack-objects", "-q"], { ...PATIENT, input: pack });

@@ -25,11 +25,11 @@ const SETTLES_AFTER = 2 * SECOND;
 const fileOf = (project: Project) => placeOf(project, "scans", project.worktree, "stamps.json");
 
 /** Empty when the times cannot be trusted yet. */
-export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats, lookedAt: number): string {
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats, lookedAt: number): string {
   return lookedAt - ctimeMs < SETTLES_AFTER ? "" : `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-export function loadStamps(project: Project): Stamps {
+function loadStamps(project: Project): Stamps {
   try {
     return new Map(readJson(fileOf(project)));
   } catch {
@@ -37,7 +37,7 @@ export function loadStamps(project: Project): Stamps {
   }
 }
 
-export function saveStamps(project: Project, stamps: Stamps): void {
+function saveStamps(project: Project, stamps: Stamps): void {
   writePrivate(fileOf(project), JSON.stringify([...stamps]));
 }
 

@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SECOND } from "../../model/time.ts";
 import type { Project } from "../../store/project.ts";
-import { blobSizes, readBlobs } from "./blobs.ts";
 import { contentsOf, idOf, storeContent, storedSize, storedState, storeJson } from "./contents.ts";
 import { asWriter, withCheckpointLock } from "./databases.ts";
 import { shown } from "./disk.ts";
@@ -12,12 +11,13 @@ import { keepHistory } from "./history.ts";
 import { newestCheckpoint, worktreesWithLines, writeCheckpoint } from "./lines.ts";
 import { mayScanWhole } from "./places.ts";
 import { preparePrivateGit } from "./private-git.ts";
+import { blobSizes, readBlobs } from "./reader.ts";
 import { scanFiles } from "./scan.ts";
 import { type Cause, type Checkpoint, type History, type Limits, MEGABYTE, type Skipped, type State } from "./state.ts";
 import { listCopies, readCopy, timesSince, watchFolders } from "./traces.ts";
 
 /** Copies staged blobs, which git prunes once they leave the index. Returns what it had to leave out. */
-export function keepStaged(project: Project, limits: Limits, staged: State["staged"]): Skipped[] {
+function keepStaged(project: Project, limits: Limits, staged: State["staged"]): Skipped[] {
   const lacking = staged.flatMap(([path, entries]) =>
     entries.filter(({ oid }) => !storedSize(project, oid)).map(({ oid }) => ({ path, oid })),
   );

@@ -4,7 +4,7 @@ import { isKnown } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { ResultEntry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
-import { isWatched, watch } from "../../session/approvals/watch.ts";
+import { isWatched, watch } from "../../session/approvals/approvals.ts";
 import { type HookContext, turnKey } from "../../session/context.ts";
 import { isLargeEdit, type Judgement } from "../../session/judge.ts";
 import { callDigest } from "../../session/results.ts";

@@ -13,9 +13,8 @@ import { LEVELS } from "./file/tags.ts";
 import { saidIn } from "./instructions.ts";
 import { openWorktree } from "./missing.ts";
 import type { ProvenCommand } from "./profile.ts";
-import type { MemoryState } from "./state.ts";
+import type { MemoryState, Notice } from "./state.ts";
 import { type Review, type Standing, type Survey, survey, wordingOf } from "./survey.ts";
-import type { Notice } from "./tell-once.ts";
 
 export interface Sources {
   files: MemoryFile[];

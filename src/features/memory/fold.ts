@@ -27,7 +27,7 @@ function dropIdlePasses(state: MemoryState, path: string): void {
 }
 
 /** Brings the MEMORY.md files up to date with `state`. Usually nothing has changed for them, and none is opened. */
-export async function keepMemory(workspace: Workspace, state: MemoryState): Promise<void> {
+async function keepMemory(workspace: Workspace, state: MemoryState): Promise<void> {
   const { project } = workspace;
   const file = scopeFile(project, "local");
   dropIdlePasses(state, file.path);

@@ -11,8 +11,7 @@ import { withoutViews } from "./file/views.ts";
 import { bestCommands } from "./profile.ts";
 import { isFarewell } from "./sessions/farewell.ts";
 import { handOver } from "./sessions/handoff.ts";
-import { type MemoryState, readState } from "./state.ts";
-import { tellOnce } from "./tell-once.ts";
+import { type MemoryState, readState, tellOnce } from "./state.ts";
 
 export async function memoryAtStart(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
   const { project, event } = context;
@@ -35,7 +34,7 @@ function contentStamp({ path, scope, agent }: MemoryFile): string {
 }
 
 /** Gives the agent the entries that still stand. They are judged and screened once a day, or when a source changes. */
-export async function briefAgent(context: HookContext, sources: Sources, state: MemoryState): Promise<void> {
+async function briefAgent(context: HookContext, sources: Sources, state: MemoryState): Promise<void> {
   const { project, env, event, now } = context;
   const files = sources.files.filter(({ path }) => statOf(path));
   if (!files.length) return;

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import type { HookContext } from "../../session/context.ts";
 import { readJson, writePrivate } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
+import { isFirstTelling } from "../../store/told.ts";
 import { setAsideDamaged } from "../../store/transaction.ts";
 import type { Note } from "./entries.ts";
 import type { InstinctLines } from "./file/views.ts";
@@ -73,4 +75,19 @@ export function changeState(project: Project, change: (state: MemoryState) => vo
   const state = readState(project, { setAside: true });
   change(state);
   writePrivate(stateFile(project), JSON.stringify(state));
+}
+
+export interface Notice {
+  text: string;
+  /** The same key is never told again. */
+  key: string;
+}
+
+const MOST_AT_ONCE = 3;
+
+export function tellOnce({ project, dryRun, tell }: HookContext, notices: readonly Notice[]): void {
+  if (dryRun) return;
+  const fresh = notices.filter(({ key }) => isFirstTelling(project, `memory ${key}`));
+  for (const { text } of fresh.slice(0, MOST_AT_ONCE)) tell(`Ingrained: ${text}`);
+  if (fresh.length > MOST_AT_ONCE) tell("Ingrained: `ingrained memory check` lists these and more.");
 }

@@ -48,6 +48,6 @@ export async function rulesAtPrompt(context: HookContext<"user-prompt-submit">, 
   await attempt(context.project, "rules", () => openTeamRules(context, { thorough: true }));
   const { retraction, statements, correction } = await readForRules(context, context.event.typed, context.mode);
   if (correction) entry.correction = true;
-  if (retraction) await (await import("./instincts/retract.ts")).retract(context, retraction);
+  if (retraction) await (await import("./instincts/capture.ts")).retract(context, retraction);
   if (statements.length) await (await import("./instincts/capture.ts")).captureStatements(context, statements);
 }

@@ -7,15 +7,14 @@ import type { Workspace } from "../../session/workspace.ts";
 import { isIn } from "../../shell/word-list.ts";
 import { endsOf } from "../../text/tool-output.ts";
 import { type Catalog, openCatalog } from "./catalog/catalog.ts";
-import { callSignals, type Detector, fileSignals } from "./signals/detect.ts";
-import { hasMerged, isAfterMerge, isFreshClone } from "./signals/history.ts";
+import { callSignals, type Detector, fileSignals, hasMerged, isAfterMerge, isFreshClone } from "./signals/detect.ts";
 import type { Signal } from "./skill.ts";
 
 export function suggestionsAreOn({ config }: Workspace): boolean {
   return config.skills.enabled && config.proactive_suggestions.enabled;
 }
 
-export function recordSignals(context: HookContext, signals: readonly Signal[]): void {
+function recordSignals(context: HookContext, signals: readonly Signal[]): void {
   if (signals.length && context.mode() === "normal")
     context.record(...signals.map((signal) => ({ type: "skill-signal" as const, signal })));
 }
@@ -74,7 +73,7 @@ function concernsSkills({ event: { call } }: HookContext<"post-tool-use">): bool
 
 export async function skillsAtResult(context: HookContext<"post-tool-use">, result: ResultEntry): Promise<void> {
   if (result.outcome === "cancelled") return;
-  if (concernsSkills(context)) await (await import("./host-loads.ts")).noteSkillCall(context, result);
+  if (concernsSkills(context)) await (await import("./deliver.ts")).noteSkillCall(context, result);
   const { edited, read, command, outcome, run } = result;
   if (!suggestionsAreOn(context) || !(edited || read || command || outcome === "failure")) return;
   const changesIndex = edited?.some((path) => path.endsWith("SKILL.md") || path.endsWith("signals.yaml"));

@@ -1,13 +1,55 @@
+import { cpSync, lstatSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Host } from "../../hosts/host.ts";
+import { HOSTS, hostOf } from "../../hosts/index.ts";
+import type { HostId } from "../../model/event.ts";
 import { NO_SESSION } from "../../model/journal.ts";
-import { UserError } from "../../model/problem.ts";
+import { FileProblem, type Problem, UserError } from "../../model/problem.ts";
 import { applyChange, save } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
+import { statOf } from "../../store/files.ts";
 import { attempt } from "../../store/logs.ts";
+import { realPath } from "../../store/paths.ts";
+import { projectPath } from "../../store/project.ts";
+import { writeAsOwner } from "../../store/root.ts";
+import { confine } from "../../store/team-file.ts";
+import { listSome, oneLine } from "../../text/plain.ts";
+import { pairsOf, shareInCommon } from "../../text/words.ts";
 import { assembleSkills } from "./assemble.ts";
-import { allSkills, openCatalog } from "./catalog/catalog.ts";
-import { requireSkill } from "./catalog/require-skill.ts";
+import { allSkills, type Catalog, findSkill, openCatalog } from "./catalog/catalog.ts";
 import { isCooling, isMutedForGood, readOutcomes } from "./outcomes.ts";
 import type { Skill } from "./skill.ts";
+
+const LEAST_LIKENESS = 0.5;
+
+const letterPairs = (name: string) => pairsOf(` ${name.toLowerCase().replaceAll("-", " ")} `);
+
+/** The names that `typed` may be a misspelling or a part of, likeliest first. */
+function similarNames(typed: string, names: readonly string[]): string[] {
+  const pairs = letterPairs(typed);
+  const stems = typed.split(/\W+/).flatMap((word) => (word.length > 2 ? word.slice(0, 5) : []));
+  return names
+    .map((name) => ({ name, score: shareInCommon(pairs, letterPairs(name)) }))
+    .filter(({ name, score }) => score >= LEAST_LIKENESS || stems.some((stem) => name.toLowerCase().includes(stem)))
+    .sort((a, b) => b.score - a.score)
+    .map(({ name }) => name);
+}
+
+/** The skill that someone asked for by name, or an error that says why there is none. */
+function requireSkill(catalog: Catalog, name: string): Skill {
+  const wanted = name.trim().replace(/^[/$]/, "").toLowerCase();
+  const skill = findSkill(catalog, wanted);
+  if (skill) return skill;
+  const unreadable = catalog
+    .get<Problem[]>("problems")
+    ?.find(({ file }) => basename(dirname(file)).toLowerCase() === wanted);
+  if (unreadable) throw new FileProblem(unreadable);
+  const similar = similarNames(wanted, catalog.get<string[]>("names") ?? []);
+  throw new UserError(
+    `There is no skill "${oneLine(name, 80)}".`,
+    `${similar.length ? `Did you mean ${listSome(similar, 5)}? ` : ""}\`ingrained skills list\` shows them all.`,
+  );
+}
 
 /** A tool's result is not held to the hooks' cap. Codex cuts one at about 10,000 tokens. */
 const TOOL_RESULT_TOKENS = 9000;
@@ -74,4 +116,35 @@ export async function unmuteSkills(workspace: Workspace, name?: string): Promise
   return chosen
     .filter((standing) => isMutedForGood(standing) || isCooling(standing, now, config.proactive_suggestions))
     .map(({ skill }) => skill);
+}
+
+/** The host whose folder the project already has. Ingrained serves the skill to the others. */
+function hostInUse({ project }: Workspace): Host {
+  return HOSTS.find((host) => statOf(dirname(join(project.root, host.projectSkills)))) ?? HOSTS[0];
+}
+
+/** Copies a skill into the project, and returns its new folder. It never replaces one. */
+export async function addSkill(workspace: Workspace, name: string, id?: HostId): Promise<string> {
+  const host = id ? hostOf(id) : hostInUse(workspace);
+  const { project } = workspace;
+  const skill = requireSkill(await openCatalog(workspace, "files"), name);
+  if (skill.risk)
+    throw new UserError(`The skill "${skill.name}" is held back: it ${skill.risk}.`, `Review ${skill.path}.`);
+  const folder = join(project.root, host.projectSkills, skill.name.replace(/^.*:/, ""));
+  const shown = projectPath(project, folder);
+  if (lstatSync(folder, { throwIfNoEntry: false }))
+    throw new UserError(`${shown} already exists.`, "Edit it there, or remove it to copy the skill afresh.");
+  const target = confine(project, folder);
+  // The hosts skip hidden folders, so an interrupted copy is never taken for a skill.
+  const draft = join(dirname(target), ".ingrained-copy");
+  writeAsOwner(target, () => {
+    rmSync(draft, { recursive: true, force: true });
+    cpSync(realPath(dirname(skill.path)), draft, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => basename(path) !== ".git",
+    });
+    renameSync(draft, target);
+  });
+  return shown;
 }

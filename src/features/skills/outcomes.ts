@@ -147,7 +147,7 @@ export interface SuggestionStats {
 
 const HEALTHY_ACCEPTANCE = 0.6;
 
-export function outcomesFile({ personal }: Project): string {
+function outcomesFile({ personal }: Project): string {
   return join(personal, "skill-suggestions.json");
 }
 

@@ -30,7 +30,7 @@ const MOST_SKILLS = 4;
 const HINT_TOKENS = 300;
 
 /** Each lead scores its skill, and then a share of that score spreads one step along `compose`. */
-export function rankSkills({ task, role, equipped, advised }: Leads, find: FindSkill): Skill[] {
+function rankSkills({ task, role, equipped, advised }: Leads, find: FindSkill): Skill[] {
   const leads = [
     ...task,
     ...role.map(({ skill, score }) => ({ skill, score: score * WEIGHT.role })),
@@ -55,7 +55,7 @@ export function rankSkills({ task, role, equipped, advised }: Leads, find: FindS
 }
 
 /** It gives paths, because a subagent may have no tool but the one that reads files. */
-export function renderHint(skills: readonly Skill[]): string | undefined {
+function renderHint(skills: readonly Skill[]): string | undefined {
   const lines = ["Ingrained: these skills may fit this task. Read the file of any that does."];
   for (const { name, description, path } of skills.slice(0, MOST_SKILLS)) {
     const line = `- ${name}: ${oneLine(description, 120)} (${path})`;

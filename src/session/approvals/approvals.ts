@@ -1,12 +1,30 @@
-import { unlinkSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Finding } from "../../model/finding.ts";
 import { DAY, MINUTE } from "../../model/time.ts";
-import { createOnce, listFolder, readJson, removeFile, statOf, writePrivate } from "../../store/files.ts";
+import {
+  appendPrivate,
+  createOnce,
+  listFolder,
+  readJson,
+  removeFile,
+  statOf,
+  writePrivate,
+} from "../../store/files.ts";
 import { prepareState } from "../../store/format.ts";
+import { sessionFile } from "../../store/journal.ts";
 import type { Project } from "../../store/project.ts";
 import { fingerprint } from "../../text/plain.ts";
 import { redactedJson } from "../../text/redact.ts";
+
+/** Until a call has been asked about or has failed again and again, the guard need not read the session's state at all. */
+export function isWatched(project: Project, session: string | undefined): boolean {
+  return session !== undefined && existsSync(sessionFile(project, session, "watched"));
+}
+
+export function watch(project: Project, session: string): void {
+  appendPrivate(sessionFile(project, session, "watched"), "");
+}
 
 export const REACHES = ["once", "session", "always"] as const;
 export type Reach = (typeof REACHES)[number];

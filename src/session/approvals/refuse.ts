@@ -4,8 +4,7 @@ import { attempt, audit } from "../../store/logs.ts";
 import { clip, fingerprint, oneLine } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
 import { type HookContext, turnKey } from "../context.ts";
-import { findingId, type Request, requestApproval, unapproved } from "./approvals.ts";
-import { watch } from "./watch.ts";
+import { findingId, type Request, requestApproval, unapproved, watch } from "./approvals.ts";
 
 const MOST_FINDINGS = 3;
 
@@ -17,7 +16,7 @@ export function ranked(findings: readonly Finding[]): Finding[] {
   return [...distinct.values()].reverse().sort((a, b) => severity(b.verdict) - severity(a.verdict));
 }
 
-export function shownSubject({ subject }: Finding): string {
+function shownSubject({ subject }: Finding): string {
   return subject ? oneLine(redact(subject.slice(0, 2000)), 120) : "";
 }
 

@@ -1,13 +1,97 @@
-import { isKnown, type SimpleCommand } from "../../model/command.ts";
+import { isKnown, type SimpleCommand, type Word } from "../../model/command.ts";
 import { readGit } from "../git.ts";
-import { isFlag, readOptions } from "../options.ts";
-import { type Inner, resolveIn, type Scope, unknownWord } from "../scope.ts";
+import { isFlag, type Options, readOptions } from "../options.ts";
+import { quote } from "../phrase.ts";
+import { type Inner, type Package, resolveIn, type Scope, unknownWord } from "../scope.ts";
+import { matchesWildcard } from "../wildcard.ts";
 import { isIn } from "../word-list.ts";
 import { unwrapFd, unwrapFind, unwrapParallel, unwrapXargs } from "./feeders.ts";
 import { unwrapInterpreter, unwrapShell, unwrapWindowsShell } from "./interpreters.ts";
-import { unwrapPackageManager, unwrapScriptRunner } from "./packages.ts";
 import { unwrapPrefix } from "./prefixes.ts";
 import { unwrapContainer, unwrapHosting, unwrapKubectl, unwrapSsh } from "./remote.ts";
+
+const FOLDER_FLAGS = ["--prefix", "-C", "--dir", "--cwd"];
+const VALUED = `${FOLDER_FLAGS.join(" ")} -F --filter --workspace -p --package -c --call --registry`;
+
+/** Any other word after pnpm, yarn or bun names a script or an installed program. */
+const OWN_COMMANDS =
+  "add install i ci remove rm un uninstall update up upgrade link unlink list ls why outdated audit publish unpublish pack init create " +
+  "config set get cache store prune rebuild dedupe info view version login logout patch import env setup deploy fetch pm npm tag owner";
+
+function scriptRuns({ folder, scripts }: Package, name: string, args: readonly Word[], { active }: Scope): Inner[] {
+  const mark = `${folder} ${name}`;
+  if (typeof scripts[name] !== "string" || active.includes(mark)) return [];
+  const extra = args.map(({ text }) => (text === "--" ? "" : ` ${quote(text)}`)).join("");
+  const within = { cwd: folder, scripted: true, active: [...active, mark] };
+  return [`pre${name}`, name, `post${name}`].flatMap((step) => {
+    const text = scripts[step];
+    return typeof text === "string" ? [{ runs: step === name ? text + extra : text, within }] : [];
+  });
+}
+
+/** The package in a folder, or those of its workspaces that the filters name. */
+function packagesFor(folder: string, filters: readonly string[], { remote, run: { disk } }: Scope): Package[] {
+  if (remote || !disk) return [];
+  if (!filters.length) return [disk.packageAt(folder) ?? []].flat();
+  const wanted = filters.map((filter) => filter.replace(/^\.\.\.|\.\.\.$|^\.\/|\/$/g, ""));
+  const isWanted = ({ name, folder: place }: Package) =>
+    wanted.some((filter) => [name, place].some((each) => matchesWildcard(`*/${filter}`, `/${each}`)));
+  return disk.workspacesAt(folder).filter(isWanted);
+}
+
+function filtersIn(all: readonly Options[]): string[] {
+  const everyOne = all.some((options) => options.has("-r", "--recursive", "--workspaces"));
+  const named = all.flatMap((options) => options.values("-F", "--filter", "-w", "--workspace")).map(({ text }) => text);
+  return named.length || !everyOne ? named : ["*"];
+}
+
+/** The script and its arguments where `run` is left out, as in `npm test` and `pnpm lint`. */
+function impliedRun(program: string, first: Word, args: readonly Word[]): Word[] {
+  const isImplied = program === "npm" ? isIn("test start stop restart", first.text) : !isIn(OWN_COMMANDS, first.text);
+  return isImplied ? [first, ...args] : [];
+}
+
+/** npm, pnpm, yarn and bun: the package.json script or the program that they are told to run. */
+function unwrapPackageManager({ program, words, cwd }: SimpleCommand, scope: Scope): Inner[] {
+  const valued = program === "npm" ? `${VALUED} -w` : VALUED;
+  const outer = readOptions(words, valued, { leading: true });
+  const workspace = outer.operands[0]?.text === "workspace" ? outer.operands[1]?.text : undefined;
+  const [first, ...others] = outer.operands.slice(workspace ? 2 : 0);
+  if (!first) return [];
+  const isExec = isIn("exec dlx x", first.text);
+  const isRun = isIn("run run-script", first.text);
+  const own = readOptions(others, valued, { leading: isExec || program !== "npm" });
+  const managerFlags = isExec || isRun || program === "npm" ? [outer, own] : [outer];
+  const folder = resolveIn(cwd, managerFlags.map((options) => options.value(...FOLDER_FLAGS)).find(Boolean) ?? ".");
+  const packages = () => packagesFor(folder, workspace ? [workspace] : filtersIn(managerFlags), scope);
+  const asProgram = (runs: Inner["runs"]): Inner[] => {
+    const isElsewhere = workspace || filtersIn(managerFlags).length;
+    return [{ runs, within: { cwd: (isElsewhere && packages()[0]?.folder) || folder } }];
+  };
+  if (isExec)
+    return asProgram(
+      own.value("-c", "--call") ?? own.operands.filter(({ text }, index) => index !== 1 || text !== "--"),
+    );
+  const [name, ...args] = isRun ? own.operands : impliedRun(program, first, program === "npm" ? own.operands : others);
+  if (!name) return [];
+  const having = packages().filter(({ scripts }) => typeof scripts[name.text] === "string");
+  if (having.length) return having.flatMap((each) => scriptRuns(each, name.text, args, scope));
+  return program === "npm" || name.text === "test" ? [] : asProgram([name, ...args]);
+}
+
+/** Programs that run several scripts or command lines. */
+function unwrapScriptRunner({ program, words, cwd }: SimpleCommand, scope: Scope): Inner[] {
+  const tasks = readOptions(words, "-n -c --names --prefix-colors --max-parallel").operands.map(({ text }) => text);
+  return tasks.flatMap((task): Inner[] => {
+    const pattern = program === "concurrently" ? task.match(/^(?:p?npm|yarn|bun):(\S+)/)?.[1] : task.split(" ")[0];
+    if (!pattern) return [{ runs: task }];
+    return packagesFor(cwd, [], scope).flatMap((found) =>
+      Object.keys(found.scripts).flatMap((name) =>
+        matchesWildcard(pattern, name) ? scriptRuns(found, name, [], scope) : [],
+      ),
+    );
+  });
+}
 
 const DEEPEST_SUBMODULE = 5;
 const MOST_SUBMODULES = 100;

@@ -66,7 +66,7 @@ function changeSince(then: Known, now: Known): FileDiff["since"] {
 }
 
 /** The agent can run `checkpoints show`, so it gets no secret file's content, nor that of any file that git ignores. */
-export function diffWithNow(
+function diffWithNow(
   { reader, now, view }: Timeline,
   checkpoint: Checkpoint,
   inScope: (path: RawPath) => boolean,

@@ -6,8 +6,7 @@ import { currentBranch } from "../../../store/project.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { clip, listSome, tokensIn } from "../../../text/plain.ts";
 import { redactRecord } from "../../../text/redact.ts";
-import type { MemoryState } from "../state.ts";
-import { tellOnce } from "../tell-once.ts";
+import { type MemoryState, tellOnce } from "../state.ts";
 import { hasChanges, openSummaries, type Summary } from "./summary.ts";
 
 /** Says which sessions last worked where, so that a start reads only their summaries. */

@@ -5,9 +5,15 @@ import { parseYaml } from "../../../store/yaml.ts";
 import { plain, show, table, UsageError } from "../../../terminal/terminal.ts";
 import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
 import { clip } from "../../../text/plain.ts";
-import { acceptInstinct, currentInstincts, editInstinct, evidenceReader, rejectInstinct } from "../instincts/decide.ts";
+import {
+  acceptInstinct,
+  currentInstincts,
+  editInstinct,
+  evidenceReader,
+  learnByHand,
+  rejectInstinct,
+} from "../instincts/decide.ts";
 import type { Evidence, Instinct } from "../instincts/instinct.ts";
-import { learnByHand } from "../instincts/learn.ts";
 import { forceOf, isInForce } from "../instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../instincts/lookup.ts";
 

@@ -9,9 +9,9 @@ import { isAmbiguous, isProgram } from "../wording/programs.ts";
 import { readPrompt, type Statement } from "../wording/read-prompt.ts";
 import { sentencesOf } from "../wording/sentences.ts";
 import { NOT, opposes, spelledOut, termsOf } from "../wording/similarity.ts";
+import { cleanWording, storeCapture, type Teaching } from "./decide.ts";
 import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
-import { cleanWording, storeCapture, type Teaching } from "./learn.ts";
 import { newInstinctId, readWording } from "./record.ts";
 import { withoutSecrets } from "./store.ts";
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../../../model/command.ts";
-import { gitOperands, onlyLooks } from "../../../shell/file-use.ts";
+import { onlyLooks } from "../../../shell/file-use.ts";
+import { readGit } from "../../../shell/git.ts";
 import { plainArguments } from "../../../shell/options.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { mainStep, type Step, stepsOf } from "../../../shell/steps.ts";
@@ -136,7 +137,8 @@ export function purposeOf(action: Action): Purpose {
   const isForced = core.args.some((arg) => isIn(FORCES, arg));
   if (onlyLooks(core) || core.program === "gh") return "nothing";
   if (core.program === "git") {
-    const [subcommand, verb] = gitOperands(core);
+    const git = readGit(core);
+    const [subcommand, verb] = [git?.subcommand, git?.options.operands[0]?.text];
     const fetches = isIn("submodule lfs", subcommand) && isIn("update init pull", verb);
     return fetches && !isForced && !core.args.includes("-f") ? "prepares" : "nothing";
   }

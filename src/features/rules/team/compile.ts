@@ -31,7 +31,7 @@ function sizeOf({ text, check }: TeamRule): number {
 }
 
 /** A file that no longer parses keeps the rules that it had in `lastGood`. `prepare` counts towards a file's time. */
-export function readTeamRules<T>(
+function readTeamRules<T>(
   project: Project,
   lastGood: readonly TeamRule[],
   prepare: (rule: TeamRule) => T,
@@ -74,7 +74,7 @@ export function readTeamRules<T>(
 }
 
 /** The rule in one line: its own text if that is short, else its title and the start of its text. */
-export function summaryOf({ id, title, text }: TeamRule, length: number): string {
+function summaryOf({ id, title, text }: TeamRule, length: number): string {
   const prose = text
     .replace(/^---\n[\s\S]*?\n---\n/, "")
     .replace(/^#+ .*$/gm, "")

@@ -4,11 +4,10 @@ import { projectPath } from "../../../store/project.ts";
 import { colors, EXIT, isInteractive, plain, show, table } from "../../../terminal/terminal.ts";
 import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
 import { oneLine, plural } from "../../../text/plain.ts";
-import { addSkill } from "../add.ts";
 import { openCatalog } from "../catalog/catalog.ts";
 import { HOOK_TOKENS } from "../deliver.ts";
 import { lintSkills } from "../lint.ts";
-import { dismissSkill, installedSkills, loadSkill, unmuteSkills } from "../load.ts";
+import { addSkill, dismissSkill, installedSkills, loadSkill, unmuteSkills } from "../load.ts";
 import { suggestionStats } from "../outcomes.ts";
 
 interface Output {

@@ -1,14 +1,36 @@
+import { writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { readInstincts } from "../../features/rules/instincts/store.ts";
 import { listHosts } from "../../hosts/index.ts";
+import { codeOf, messageOf, UserError } from "../../model/problem.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { plain, show, table, warn } from "../../terminal/terminal.ts";
-import { currentWorkspace } from "../../terminal/workspace.ts";
+import { plain, print, show, table, warn } from "../../terminal/terminal.ts";
+import { currentWorkspace, viewedWorkspace } from "../../terminal/workspace.ts";
 import { oneLine, plural } from "../../text/plain.ts";
-import { importRecords } from "../import/records.ts";
+import { exportRecords, importRecords } from "../import/records.ts";
 import { importTranscripts, type TranscriptReport } from "../import/replay.ts";
 import { findSources, givenSources, type Source } from "../import/sources.ts";
+
+export async function exportAll(file: string | undefined, options: { json?: boolean }): Promise<void> {
+  const records = await exportRecords(await viewedWorkspace());
+  const text = options.json
+    ? JSON.stringify(records, null, 2)
+    : records.map((record) => JSON.stringify(record)).join("\n");
+  if (!file) return print(text);
+  try {
+    writeFileSync(file, text && `${text}\n`, { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    const causes: Record<string, string> = { EEXIST: "it already exists", ENOENT: "its folder does not exist" };
+    throw new UserError(
+      `Could not write ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}.`,
+      "Name a new file in a folder that exists.",
+    );
+  }
+  show({ file, records: records.length }, options, () =>
+    plain(`Wrote ${plural(records.length, "record")} to ${file}. They hold your own words, so keep the file private.`),
+  );
+}
 
 const WIDTH = 30;
 const MEGABYTE = 1024 * 1024;
