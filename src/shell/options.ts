@@ -162,5 +162,7 @@ export function onlyPretends(args: readonly string[]): boolean {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const pretends = (arg: string) =>
     arg[0] === "-" && /^(?:--?help|--?what-?if|--?dry-?run(?:=(?!none|false).*)?)$/i.test(arg);
-  return own[0] === "help" || own.at(-1) === "help" || (own.length > 1 && own.at(-1) === "-h") || own.some(pretends);
+  // After a flag, a last "help" is a name or a value, as in `git branch -D help`.
+  const endsInHelp = own.at(-1) === "help" && !own.some((arg) => arg.startsWith("-"));
+  return own[0] === "help" || endsInHelp || (own.length > 1 && own.at(-1) === "-h") || own.some(pretends);
 }

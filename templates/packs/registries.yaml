@@ -12,7 +12,7 @@
   when: { program: [cargo, gem], args: [yank], noFlag: --undo }
   action: ask
   why: withdraws a published version from everyone who would install it.
-  instead: to publish a mended version
+  instead: to publish a fixed version
   examples:
     stop: [cargo yank --version 1.0.0, gem yank shop -v 1.0.0]
     pass: [cargo yank --version 1.0.0 --undo]
@@ -21,7 +21,7 @@
   when: { program: [dotnet, nuget, pod, mix], text: '(^|nuget |trunk )delete |\bhex\.publish .*--revert' }
   action: ask
   why: withdraws a published version from everyone who would install it.
-  instead: to publish a mended version
+  instead: to publish a fixed version
   examples:
     stop: [dotnet nuget delete Shop 1.0.0, pod trunk delete Shop 1.0.0]
     pass: [dotnet nuget locals all --clear]

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isArchitectureDecision, reportsLowConfidence, sensitiveAreaOf } from "../../src/features/consult/occasions.ts";
+import { isArchitectureDecision, reportsLowConfidence, sensitiveAreaOf } from "../../src/features/consult/reasons.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 

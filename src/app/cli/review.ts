@@ -8,7 +8,7 @@ import {
   rejectInstinct,
 } from "../../features/rules/instincts/decide.ts";
 import { promote } from "../../features/rules/instincts/evolve.ts";
-import { forceOf, isInForce, NOT_A_SKILL } from "../../features/rules/instincts/life-cycle.ts";
+import { EFFECTS, forceOf, isInForce, NOT_A_SKILL } from "../../features/rules/instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../../features/rules/instincts/lookup.ts";
 import { shareInstinct } from "../../features/rules/team/writing.ts";
 import { messageOf, UserError } from "../../model/problem.ts";
@@ -30,14 +30,6 @@ import { currentWorkspace, viewedWorkspace } from "../../terminal/workspace.ts";
 import { oneLine, plural } from "../../text/plain.ts";
 import { type Decision, type Item, queueOf } from "../report/queue.ts";
 import { openSources, wantedPromotions } from "../report/sources.ts";
-
-const EFFECTS: Record<ReturnType<typeof forceOf>, string> = {
-  stops: "A call that breaks it is stopped.",
-  asks: "You are asked before a call that breaks it.",
-  reminds: "The agent is reminded when it applies.",
-  hints: "The agent is told when it applies.",
-  briefs: "The agent is told at the start of each session.",
-};
 
 async function decideInstinct(workspace: Workspace, id: string, decision: Decision, text: string): Promise<string> {
   const instinct = findInstinct(await currentInstincts(workspace), id);

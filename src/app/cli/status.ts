@@ -57,7 +57,7 @@ function rowsOf(status: Status): Record<string, Lines | null> {
     Off: [status.off.join(", ")],
     Review: reviewLines(status.review),
     Instincts: instincts && [
-      `${instincts.active} of ${instincts.limit} active, ${instincts.promoted} promoted; ${instincts.enforced} enforced` +
+      `${instincts.active} active, ${instincts.promoted} promoted; ${instincts.enforced} enforced` +
         (teamRules ? `; ${counted(teamRules, "team rule")}` : ""),
       say.promotionRates(instincts),
     ],

@@ -83,17 +83,17 @@ export function hooksPart(file: string, table: HookTable, { dropsBom }: { dropsB
     const settings = parseJsonSettings(file, text);
     requireObjects(file, settings, ["hooks"]);
     const ours = ourHandlers(settings);
-    const keeperFor = (name: string) =>
+    const keptFor = (name: string) =>
       ours.find(({ event, group }) => event === name && (group.hooks as unknown[]).length === 1);
     const kept: PlacedHandler[] = [];
     for (const [event, [group]] of Object.entries(table)) {
       const groups = valueAt(settings, ["hooks", event]) ?? [];
       if (!Array.isArray(groups))
         throw new FileProblem({ file, message: `"hooks.${event}" must be a list; fix it first` });
-      const keeper = keeperFor(event);
-      if (keeper) kept.push(keeper);
-      if (!isDeepStrictEqual(keeper?.group, group))
-        text = setAt(text, ["hooks", event, keeper?.at[0] ?? groups.length], group, empties);
+      const staying = keptFor(event);
+      if (staying) kept.push(staying);
+      if (!isDeepStrictEqual(staying?.group, group))
+        text = setAt(text, ["hooks", event, staying?.at[0] ?? groups.length], group, empties);
     }
     return without(
       text,

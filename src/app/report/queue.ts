@@ -8,7 +8,7 @@ import { type Memory, part, type Sources } from "./sources.ts";
 
 export type Decision = "accept" | "edit" | "reject" | "share";
 
-/** Something that awaits the user's decision. */
+/** Something that waits for the user's decision. */
 export type Item = {
   id: string;
   text: string;
@@ -54,7 +54,7 @@ function instinctItem(instinct: Instinct): Item {
 }
 
 function memoryItem({ id, scope, file, line, text, context, verified, confidence, reviews, ...entry }: Memory): Item {
-  // Vouching for an entry does not make its wording safe.
+  // Confirming an entry does not make its wording safe.
   const mustChange = reviews.some(({ reason }) => reason === "unsafe" || reason === "secret");
   const reasons = reviews.map(({ evidence }) => `It ${evidence}.`);
   return {

@@ -16,7 +16,7 @@ function shownRule({ id, title, priority, text, check }: TeamRule) {
 }
 
 /**
- * The figures, and the records behind them. Of a checkpoint it has the occasion and the size, never the content.
+ * The figures, and the records behind them. Of a checkpoint it has the cause and the size, never the content.
  * Records are redacted once more: people write team rules, and the rest may be older than the patterns.
  */
 export async function reportOf(sources: Sources) {

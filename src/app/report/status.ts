@@ -40,10 +40,10 @@ function instinctFigures(instincts: readonly Instinct[], now: number) {
   };
 }
 
-const ENGINES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
+const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
 
 function switchedOff(config: Config): string[] {
-  return [...ENGINES.filter((engine) => !config[engine].enabled), ...(config.learning.paused ? ["learning"] : [])];
+  return [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
 }
 
 function lastHeard({ usage }: Sources) {

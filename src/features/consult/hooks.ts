@@ -13,7 +13,7 @@ const OFFER = `offer the user a second opinion from two providers' models (${COM
 const CHOICE_WORDS = ["should", "between", "which", "whether", " vs", "pros and", "architectur"];
 const CONFIDENCE_WORDS = ["confiden", "sure", "certain"];
 
-const reasons = () => import("./occasions.ts");
+const reasons = () => import("./reasons.ts");
 
 function mentions(text: string, words: readonly string[]): boolean {
   const lower = text.toLowerCase();

@@ -6,6 +6,7 @@ import { readJson } from "../../store/files.ts";
 import { sessionKey } from "../../store/journal.ts";
 import { attempt } from "../../store/logs.ts";
 import { listSome } from "../../text/plain.ts";
+import type { Notice } from "../memory/state.ts";
 import { matchUserRules } from "./enforce/matches.ts";
 import type { ErrorHint } from "./instincts/compile.ts";
 import { instinctFiles } from "./instincts/files.ts";
@@ -22,9 +23,9 @@ async function settledByFiles(context: HookContext, briefings: readonly Briefing
 /** Gives a new context, or a subagent, the rules that hold in it. A resumed session still has those that it was given. */
 export async function briefOnRules(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
   const { agent, session } = context.event;
-  const all = (await openRules(context, { thorough: true }))
-    .reverse()
-    .flatMap((shards) => shards.get<Briefing[]>("briefings") ?? []);
+  const sources = (await openRules(context, { thorough: true })).reverse();
+  context.notices.push(...sources.flatMap((shards) => shards.get<Notice[]>("notices") ?? []));
+  const all = sources.flatMap((shards) => shards.get<Briefing[]>("briefings") ?? []);
   const passedOver = new Set([
     ...(await settledByFiles(context, all)),
     ...(all.length ? context.session().mutedRules : []),

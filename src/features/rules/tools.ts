@@ -36,7 +36,7 @@ export const TOOLS: Record<string, Tool> = {
       );
       if (!instinct) return "The user has rejected this rule before, so it was not stored.";
       if (!isInForce(instinct))
-        return `"${instinct.behavior}" is not active, because ${doubt ?? instinct.review}. It awaits the user's \`ingrained review\`.`;
+        return `"${instinct.behavior}" is not active, because ${doubt ?? instinct.review}. It waits for the user's \`ingrained review\`.`;
       const force = describeForce(instinct);
       return `The rule "${instinct.behavior}" is active${force && ` (${force})`}. The user can say "forget that rule" to take it back.`;
     },

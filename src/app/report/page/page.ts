@@ -65,9 +65,7 @@ function sectionsOf({ records, instincts, suggestions }: Report): Section[] {
     section("Instincts", {
       records: records.instincts,
       row: rows.instinctRow,
-      about: instincts
-        ? [`${instincts.active} of ${instincts.limit} active`, confidenceTrend(instincts), promotionRates(instincts)]
-        : [],
+      about: instincts ? [`${instincts.active} active`, confidenceTrend(instincts), promotionRates(instincts)] : [],
       empty: "Nothing learned yet. State a rule in a session, such as “Use pnpm, not npm”.",
     }),
     section("Stops", { records: records.stops, row: rows.stopRow, empty: "No call has had to be stopped." }),

@@ -14,7 +14,7 @@ import {
   rejectInstinct,
 } from "../instincts/decide.ts";
 import type { Evidence, Instinct } from "../instincts/instinct.ts";
-import { forceOf, isInForce } from "../instincts/life-cycle.ts";
+import { EFFECTS, forceOf, isInForce } from "../instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../instincts/lookup.ts";
 
 export function renderInstincts(instincts: readonly Instinct[]): string {
@@ -37,12 +37,12 @@ export function renderInstincts(instincts: readonly Instinct[]): string {
 export function renderInstinct(instinct: Instinct): string {
   const { quote, check, linked_to, times_succeeded, times_failed, times_broken, times_repeated } = instinct;
   const reach = instinct.only_session ? ", for one session" : "";
-  const effect = isInForce(instinct) ? forceOf(instinct) : "is not in force";
+  const effect = isInForce(instinct) ? EFFECTS[forceOf(instinct)] : "It has no effect.";
   const facts = {
     rule: instinct.behavior,
     when: instinct.observation,
     "your words": quote && `"${quote}"`,
-    status: `${instinct.status}${reach}; it ${effect}`,
+    status: `${instinct.status}${reach}. ${effect}`,
     origin: `${instinct.origin}, on ${dayOf(instinct.created_at)}`,
     confidence: `${instinct.confidence.toFixed(2)}, from ${times_succeeded} succeeded and ${times_failed} failed`,
     lapses: times_broken || times_repeated ? `broken ${times_broken}, repeated ${times_repeated}` : undefined,

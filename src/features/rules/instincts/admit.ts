@@ -1,5 +1,5 @@
 import { differs, opposes, overlap } from "../wording/similarity.ts";
-import { activate, type Collection, escalate, mayEnforce, note, type Stamp } from "./collection.ts";
+import { activate, type Collection, escalate, mayEnforce, note, type When } from "./collection.ts";
 import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { addEvidence, isInForce, isObserved, START_CONFIDENCE } from "./life-cycle.ts";
@@ -40,16 +40,16 @@ function linkRelated({ instincts }: Collection, instinct: Instinct): void {
 }
 
 /** A session may activate only so many by itself. The user's own words go before what was merely observed. */
-function hasRoomInSession(collection: Collection, instinct: Instinct, stamp: Stamp): boolean {
+function hasRoomInSession(collection: Collection, instinct: Instinct, when: When): boolean {
   if (instinct.origin === "manual") return true;
   const fromSession = collection.instincts.filter(
-    (other) => other.status === "active" && other.origin !== "manual" && other.source_sessions[0] === stamp.session,
+    (other) => other.status === "active" && other.origin !== "manual" && other.source_sessions[0] === when.session,
   );
   if (fromSession.length < collection.limits.max_captures_per_session) return true;
   const displaced = isObserved(instinct) ? undefined : fromSession.findLast(isObserved);
   if (displaced) {
     displaced.status = "candidate";
-    note(displaced, stamp, "made a candidate, to leave this session's room to a rule of the user's");
+    note(displaced, when, "made a candidate, to leave this session's room to a rule of the user's");
   } else instinct.review = `its session had already captured ${fromSession.length}`;
   return displaced !== undefined;
 }
@@ -63,8 +63,8 @@ function refine(collection: Collection, known: Instinct, capture: Capture): void
   if (isInForce(known)) known.enforced ||= known.check && mayEnforce(collection, known);
 }
 
-function reinforce(collection: Collection, known: Instinct, capture: Capture, stamp: Stamp): void {
-  const { session } = stamp;
+function reinforce(collection: Collection, known: Instinct, capture: Capture, when: When): void {
+  const { session } = when;
   const isNewSession = session !== undefined && !known.source_sessions.includes(session);
   if (isNewSession) known.source_sessions = [...known.source_sessions.slice(0, SESSIONS_KEPT - 1), session];
   if (isObserved(capture) && !isNewSession) return;
@@ -74,8 +74,8 @@ function reinforce(collection: Collection, known: Instinct, capture: Capture, st
   known.wants_file ||= capture.wants_file;
 
   const isRepeat = isInForce(known) && capture.origin === "correction" && isVerbatim(capture) && !capture.past;
-  addEvidence(known, { ...stamp, kind: isRepeat ? "repeated" : "captured", detail: capture.quote ?? capture.behavior });
-  if (isRepeat) escalate(collection, known, stamp, "the user had to say it again");
+  addEvidence(known, { ...when, kind: isRepeat ? "repeated" : "captured", detail: capture.quote ?? capture.behavior });
+  if (isRepeat) escalate(collection, known, when, "the user had to say it again");
   if (known.status !== "candidate" || capture.past) return;
   const isConfirmed =
     capture.origin === "pattern"
@@ -83,15 +83,15 @@ function reinforce(collection: Collection, known: Instinct, capture: Capture, st
       : isNewSession && !isInterpretation;
   // "Don't commit." is said in many sessions and meant for one task. Repeating it makes a reminder, never a ban.
   if (isConfirmed && !capture.active && known.check && !known.replacement) known.whole = false;
-  if (isConfirmed || (capture.active && hasRoomInSession(collection, known, stamp))) activate(collection, known, stamp);
+  if (isConfirmed || (capture.active && hasRoomInSession(collection, known, when))) activate(collection, known, when);
 }
 
-function candidateOf({ active: _active, past: _past, ...capture }: Capture, project: string, stamp: Stamp): Instinct {
+function candidateOf({ active: _active, past: _past, ...capture }: Capture, project: string, when: When): Instinct {
   const { id, observation, behavior, tags = [], confidence = START_CONFIDENCE[capture.origin], ...extra } = capture;
   return {
     id,
-    created_at: stamp.at,
-    updated_at: stamp.at,
+    created_at: when.at,
+    updated_at: when.at,
     observation,
     behavior,
     confidence,
@@ -103,7 +103,7 @@ function candidateOf({ active: _active, past: _past, ...capture }: Capture, proj
     status: "candidate",
     promoted_to_skill: null,
     last_applied_at: null,
-    source_sessions: stamp.session ? [stamp.session] : [],
+    source_sessions: when.session ? [when.session] : [],
     ...extra,
     start_confidence: confidence,
     times_broken: 0,
@@ -118,18 +118,18 @@ export function liveOne(same: readonly Instinct[]): Instinct | undefined {
 }
 
 /** Adds a capture to the collection: as a new instinct, or as more evidence for one that is there. */
-export function admit(collection: Collection, capture: Capture, stamp: Stamp): void {
+export function admit(collection: Collection, capture: Capture, when: When): void {
   const same = collection.instincts.filter((known) => isSame(known, capture));
   const known = liveOne(same);
   if (known) {
-    reinforce(collection, known, capture, stamp);
+    reinforce(collection, known, capture, when);
     return;
   }
   // What the user has rejected comes back only by their own plain word.
   if (same.length && (!capture.active || isObserved(capture))) return;
-  const instinct = candidateOf(capture, collection.project, stamp);
-  addEvidence(instinct, { ...stamp, kind: "captured", detail: capture.quote ?? capture.behavior });
+  const instinct = candidateOf(capture, collection.project, when);
+  addEvidence(instinct, { ...when, kind: "captured", detail: capture.quote ?? capture.behavior });
   linkRelated(collection, instinct);
   collection.instincts.push(instinct);
-  if (capture.active && hasRoomInSession(collection, instinct, stamp)) activate(collection, instinct, stamp);
+  if (capture.active && hasRoomInSession(collection, instinct, when)) activate(collection, instinct, when);
 }

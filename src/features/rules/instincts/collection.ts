@@ -17,7 +17,7 @@ export interface Collection {
 }
 
 /** When and where something happened. */
-export interface Stamp {
+export interface When {
   at: string;
   session?: string;
   occasion?: string;
@@ -25,13 +25,13 @@ export interface Stamp {
 
 const LARGE_SHARE = 0.1;
 
-export function note(instinct: Instinct, { at, session }: Stamp, detail: string): void {
+export function note(instinct: Instinct, { at, session }: When, detail: string): void {
   addEvidence(instinct, { kind: "changed", at, session, detail });
 }
 
-export function prune(collection: Collection, instinct: Instinct, stamp: Stamp, why: string): void {
+export function prune(collection: Collection, instinct: Instinct, when: When, why: string): void {
   instinct.status = "pruned";
-  note(instinct, stamp, `archived, because ${why}`);
+  note(instinct, when, `archived, because ${why}`);
   collection.instincts.splice(collection.instincts.indexOf(instinct), 1);
   collection.archive().push(instinct);
 }
@@ -43,11 +43,11 @@ export function mayEnforce(collection: Collection, instinct: Instinct): boolean 
 }
 
 /** A rule that was broken or had to be said again is enforced if it safely can be, and otherwise shown to the user. */
-export function escalate(collection: Collection, instinct: Instinct, stamp: Stamp, why: string): void {
+export function escalate(collection: Collection, instinct: Instinct, when: When, why: string): void {
   if (instinct.enforced || isObserved(instinct) || (instinct.whole && instinct.check?.action === "remind")) return;
   Object.assign(instinct, withCheck(instinct));
   instinct.enforced = mayEnforce(collection, instinct);
-  if (instinct.enforced) note(instinct, stamp, `now enforced, because ${why}`);
+  if (instinct.enforced) note(instinct, when, `now enforced, because ${why}`);
   else instinct.review = `${why}, and it has no check that can safely be enforced`;
 }
 
@@ -57,20 +57,20 @@ function changesAction(older: Instinct, newer: Instinct): boolean {
   return Boolean(was && is && was.action !== is.action && JSON.stringify(was.when) === JSON.stringify(is.when));
 }
 
-function supersedeOpposites({ instincts }: Collection, newer: Instinct, stamp: Stamp): void {
+function supersedeOpposites({ instincts }: Collection, newer: Instinct, when: When): void {
   if (newer.only_session || isObserved(newer)) return;
   for (const older of instincts) {
     if (older === newer || !isInForce(older)) continue;
     if (!opposes(older.behavior, newer.behavior) && !changesAction(older, newer)) continue;
-    addEvidence(older, { ...stamp, kind: "contradicted", detail: `superseded by "${newer.behavior}"` });
+    addEvidence(older, { ...when, kind: "contradicted", detail: `superseded by "${newer.behavior}"` });
     older.status = "deprecated";
     newer.supersedes = [...(newer.supersedes ?? []), older.id];
   }
 }
 
 /** Puts an instinct in force. When there is no room, and no observed instinct can make way, it stays a candidate. */
-export function activate(collection: Collection, instinct: Instinct, stamp: Stamp): void {
-  supersedeOpposites(collection, instinct, stamp);
+export function activate(collection: Collection, instinct: Instinct, when: When): void {
+  supersedeOpposites(collection, instinct, when);
   const active = collection.instincts.filter((other) => other !== instinct && other.status === "active");
   if (active.length >= collection.limits.max_active) {
     const [weakest] = active
@@ -83,7 +83,7 @@ export function activate(collection: Collection, instinct: Instinct, stamp: Stam
       });
       return;
     }
-    prune(collection, weakest, stamp, "a stronger instinct needed its place");
+    prune(collection, weakest, when, "a stronger instinct needed its place");
   }
   Object.assign(instinct, { status: "active", was_active: true, review: undefined });
   instinct.enforced ||= instinct.check && mayEnforce(collection, instinct);
@@ -93,25 +93,25 @@ export function change(
   collection: Collection,
   instinct: Instinct,
   { status, ...fields }: InstinctChange,
-  stamp: Stamp,
+  when: When,
   detail: string,
 ): void {
   for (const [field, value] of Object.entries(fields)) instinct[field] = value ?? undefined;
-  if (status === "active" && instinct.status !== "active") activate(collection, instinct, stamp);
+  if (status === "active" && instinct.status !== "active") activate(collection, instinct, when);
   else if (status) instinct.status = status;
   if (fields.enforced !== undefined) instinct.enforced = Boolean(fields.enforced);
   else if (fields.check !== undefined) instinct.enforced = mayEnforce(collection, instinct);
-  note(instinct, stamp, detail);
+  note(instinct, when, detail);
 }
 
 /** Takes in a record from the archive, or as a candidate one from another project. */
-export function adopt(collection: Collection, record: Instinct, restored: boolean, stamp: Stamp): void {
+export function adopt(collection: Collection, record: Instinct, restored: boolean, when: When): void {
   if (collection.instincts.some(({ id }) => id === record.id)) return;
   const archived = collection.archive().findIndex(({ id }) => id === record.id);
   if (archived >= 0 && !restored) return;
   const instinct = archived < 0 ? record : (collection.archive().splice(archived, 1)[0] as Instinct);
   collection.instincts.push(instinct);
   instinct.only_session = undefined;
-  if (restored) activate(collection, instinct, stamp);
-  note(instinct, stamp, restored ? "restored from the archive" : "imported");
+  if (restored) activate(collection, instinct, when);
+  note(instinct, when, restored ? "restored from the archive" : "imported");
 }

@@ -86,5 +86,11 @@ export async function compileInstincts(project: Project): Promise<Record<string,
   const errorHints = inForce.flatMap(errorHintOf);
   const hasPlain = inForce.some(({ origin, whole }) => origin === "import" && whole === undefined);
   const checked = hasPlain ? inForce.map((await import("./record.ts")).withCheck) : inForce;
-  return { briefings, errorHints, ...shardRules(checked.flatMap(rulesOf)) };
+  const notices = inForce
+    .filter(({ invalid_check, check, review }) => invalid_check && !check && review)
+    .map(({ id, behavior, review }) => ({
+      key: `check off ${id}`,
+      text: `the rule "${oneLine(behavior, 120)}" is still told to the agent, but ${review}.`,
+    }));
+  return { briefings, errorHints, notices, ...shardRules(checked.flatMap(rulesOf)) };
 }

@@ -121,3 +121,11 @@ export function forceOf({ enforced, check, lesson }: Instinct): "hints" | "brief
   if (!enforced || check.action === "remind") return "reminds";
   return check.action === "ask" ? "asks" : "stops";
 }
+
+export const EFFECTS: Record<ReturnType<typeof forceOf>, string> = {
+  stops: "A call that breaks it is stopped.",
+  asks: "You are asked before a call that breaks it.",
+  reminds: "The agent is reminded when it applies.",
+  hints: "The agent is told when it applies.",
+  briefs: "The agent is told at the start of each session.",
+};

@@ -6,7 +6,7 @@ import { readRange } from "../../../store/files.ts";
 import { appendLines } from "../../../store/journal.ts";
 import { logError } from "../../../store/logs.ts";
 import { admit } from "./admit.ts";
-import { adopt, type Collection, change, escalate, prune, type Stamp } from "./collection.ts";
+import { adopt, type Collection, change, escalate, prune, type When } from "./collection.ts";
 import { instinctFiles } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { addEvidence, isInForce, reasonToPrune } from "./life-cycle.ts";
@@ -16,17 +16,17 @@ import { summarise } from "./summary.ts";
 /** A record keeps its latest evidence, and the archive the rest, so that the store stays quick to read. */
 const EVIDENCE_IN_RECORD = 10;
 
-function apply(collection: Collection, entry: Entry, stamp: Stamp): void {
-  if (entry.type === "capture") admit(collection, entry.capture, { ...stamp, occasion: entry.occasion });
-  if (entry.type === "instinct-adopt") adopt(collection, entry.record, Boolean(entry.restored), stamp);
+function apply(collection: Collection, entry: Entry, when: When): void {
+  if (entry.type === "capture") admit(collection, entry.capture, { ...when, occasion: entry.occasion });
+  if (entry.type === "instinct-adopt") adopt(collection, entry.record, Boolean(entry.restored), when);
   if (entry.type !== "evidence" && entry.type !== "instinct-change") return;
   const instinct = collection.instincts.find(({ id }) => id === entry.instinct);
   if (!instinct) return;
-  if (entry.type === "instinct-change") change(collection, instinct, entry.change, stamp, entry.detail);
+  if (entry.type === "instinct-change") change(collection, instinct, entry.change, when, entry.detail);
   else if (isInForce(instinct)) {
     const { kind, occasion, detail } = entry;
-    if (addEvidence(instinct, { ...stamp, kind, occasion, detail }) && kind === "broken")
-      escalate(collection, instinct, stamp, "the agent broke it");
+    if (addEvidence(instinct, { ...when, kind, occasion, detail }) && kind === "broken")
+      escalate(collection, instinct, when, "the agent broke it");
   }
 }
 
@@ -88,8 +88,8 @@ export async function updateInstincts(saving: Saving, events: { entry: Entry; se
   };
   // Sessions overlap, and a later word must win over an earlier one.
   for (const { entry, session } of events.sort((a, b) => a.entry.at - b.entry.at)) {
-    const stamp = { at: new Date(entry.at).toISOString(), session: session === NO_SESSION ? undefined : session };
-    apply(collection, entry, stamp);
+    const when = { at: new Date(entry.at).toISOString(), session: session === NO_SESSION ? undefined : session };
+    apply(collection, entry, when);
   }
   age(collection, saving);
 
