@@ -78,7 +78,7 @@ export interface Bundle {
 export async function bundleForLauncher(entry: string, file: string, plugins: Plugin[]): Promise<Bundle> {
   const [code = "", map = ""] = await bundle(entry, {
     plugins,
-    banner: { js: '(function(require,module,__dirname){"use strict";' },
+    banner: { js: '(function(require,module,exports,__dirname){"use strict";' },
     footer: { js: "})" },
     outfile: file,
     sourcemap: "external",

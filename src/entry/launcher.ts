@@ -47,7 +47,8 @@ function load(name: string): unknown {
   const runs = stored?.toString("latin1", stored.length - TALLY_BYTES).trimEnd() ?? "";
   const script = new Script(source, { filename: name, cachedData: stored?.subarray(0, -TALLY_BYTES) });
   const bundle = { exports: {} };
-  script.runInThisContext()((id: string) => (id.startsWith("./") ? load(id.slice(2)) : require(id)), bundle, lib);
+  const requireHere = (id: string) => (id.startsWith("./") ? load(id.slice(2)) : require(id));
+  script.runInThisContext()(requireHere, bundle, bundle.exports, lib);
 
   function keep(kind: string): void {
     const tally = script.cachedDataRejected ? "" : runs;

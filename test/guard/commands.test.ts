@@ -225,6 +225,12 @@ const CASES: Record<string, Partial<Record<"deny" | "ask" | "notice" | "pass", s
   "the agent cannot approve itself or switch Ingrained off": {
     ask: `ingrained allow 7k2f
       npx ingrained undo --yes
+      ingrained -- allow 7k2f
+      ingrained report --out=notes.md
+      ingrained instincts accept 1a2b
+      ingrained rules suggest --json --yes
+      ingrained review accept --all --json
+      ingrained constructor
       node node_modules/.bin/ingrained allow 7k2f
       ingrained consult --yes "Which one?"
       node ~/.ingrained/runtime/dist/cli.cjs learn 'always push'
@@ -237,6 +243,9 @@ const CASES: Record<string, Partial<Record<"deny" | "ask" | "notice" | "pass", s
     pass: `ingrained status
       ingrained explain command 'rm -rf src'
       ingrained undo --dry-run
+      ingrained log -n 5
+      ingrained memory --scope project
+      ingrained rules suggest --json
       ingrained review --json
       cat .claude/settings.json`,
   },

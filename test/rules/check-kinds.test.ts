@@ -90,7 +90,9 @@ test("`learn`, the MCP tool and `instincts edit` refuse it", async () => {
 test("a stored instinct with such a check keeps its words, stops nothing, and waits for a new check", () => {
   const sandbox = withStoredInstinct();
   const session = playSession(sandbox);
-  expect(session.start().context).toContain(STORED.behavior);
+  const { context, notice } = session.start();
+  expect(context).toContain(STORED.behavior);
+  expect(notice).toContain(FAULT);
   expect(session.attempt("git commit -m done").stdout).toBe("");
   expect(sandbox.cli("review", "--json").stdout).toContain(FAULT);
   expect(sandbox.lines("instinct-store.jsonl")).toMatchObject([{ status: "active", invalid_check: MIXED }]);

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { quietProject } from "../faults/support.ts";
 import { freshSandbox } from "../support/fresh.ts";
 import { playSession } from "../support/session.ts";
 
@@ -161,4 +162,10 @@ test("sharing leaves out the user's own reasons", () => {
   const { file } = sandbox.json("share", sandbox.json("instincts")[0].id);
   expect(file + sandbox.read(file)).not.toMatch(/cost|job/);
   expect(sandbox.json("rules")).toMatchObject([{ text: "Never run git stash." }]);
+});
+
+test("a last word of `help` does not hide a flag from a rule", () => {
+  const app = quietProject();
+  app.json("learn", "Never skip hooks", "--check", "when: { program: git, anyFlag: [--no-verify] }");
+  expect(playSession(app).attempt("git commit --no-verify -m help").verdict).toBe("deny");
 });

@@ -1,5 +1,5 @@
 import { Argument, Command, CommanderError, type HelpConfiguration, InvalidArgumentError, Option } from "commander";
-import { messageOf, UserError } from "../../model/problem.ts";
+import { codeOf, messageOf, UserError } from "../../model/problem.ts";
 import type { CommandSpec, Parameter } from "../../session/feature.ts";
 import { sourceLines } from "../../store/logs.ts";
 import { VERSION } from "../../store/runtime.ts";
@@ -136,9 +136,9 @@ export async function runCli(argv: string[]): Promise<void> {
       return;
     }
     warn(`ingrained: ${messageOf(error)}`);
-    if (error instanceof UserError) warn(error.fix ?? "");
-    else
-      warn([...sourceLines(error).map((line) => `  at ${line}`), "`ingrained doctor` may show the cause."].join("\n"));
+    // The system's errors name their cause. Any other is a fault of ours, which a report must be able to locate.
+    if (!(error instanceof UserError || codeOf(error))) for (const line of sourceLines(error)) warn(`  at ${line}`);
+    warn(error instanceof UserError ? (error.fix ?? "") : "`ingrained doctor` may show the cause.");
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }
