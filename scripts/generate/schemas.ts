@@ -3,7 +3,7 @@ import { GuardPack } from "../../src/checks/schema.ts";
 import { TeamRuleFile, TeamRuleIndex } from "../../src/checks/team-file.ts";
 import { Instinct } from "../../src/features/rules/instincts/instinct.ts";
 import { SignalsFile, SkillFrontmatter } from "../../src/features/skills/catalog/skill-file.ts";
-import { TOOL_INPUTS } from "../../src/hosts/hook-json.ts";
+import { TOOL_INPUTS } from "../../src/hosts/tool-inputs.ts";
 import { ConfigFile } from "../../src/model/config-schema.ts";
 
 const SCHEMAS = {

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { FileProblem, type Problem } from "../model/problem.ts";
 import { listFolder, statOf } from "../store/files.ts";
 import { below } from "../store/paths.ts";
-import type { Project } from "../store/project.ts";
+import { type Project, teamRulesFolder } from "../store/project.ts";
 import { readTeamFile } from "../store/team-file.ts";
 import { parseYaml } from "../store/yaml.ts";
 import { withLf } from "../text/plain.ts";
@@ -99,10 +99,6 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
     },
   );
   return { rules, problems };
-}
-
-export function teamRulesFolder({ team }: Project): string {
-  return below(team, "rules");
 }
 
 export function teamRuleFiles(project: Project): string[] {

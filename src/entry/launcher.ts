@@ -36,6 +36,14 @@ function read(file: string): Buffer {
   return memory.subarray(0, size);
 }
 
+const required: Record<string, unknown> = {};
+
+/** Each bundled module asks anew for the built-ins that it uses, and Node's own lookup is slow. */
+function requireHere(id: string): unknown {
+  required[id] ??= id.startsWith("./") ? load(id.slice(2)) : require(id);
+  return required[id];
+}
+
 /** Runs a bundle with its V8 code cache. The cache file ends in a tally of the runs that went into it. */
 function load(name: string): unknown {
   const known = loaded.get(name);
@@ -47,7 +55,6 @@ function load(name: string): unknown {
   const runs = stored?.toString("latin1", stored.length - TALLY_BYTES).trimEnd() ?? "";
   const script = new Script(source, { filename: name, cachedData: stored?.subarray(0, -TALLY_BYTES) });
   const bundle = { exports: {} };
-  const requireHere = (id: string) => (id.startsWith("./") ? load(id.slice(2)) : require(id));
   script.runInThisContext()(requireHere, bundle, bundle.exports, lib);
 
   function keep(kind: string): void {

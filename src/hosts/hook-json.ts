@@ -1,25 +1,12 @@
 import { resolve } from "node:path";
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { properties as SCHEMAS } from "../../schemas/tool-inputs.json";
 import type { Event, EventBase, Hook, HostId, Reply, ToolCall, ToolResult } from "../model/event.ts";
 import type { Environment } from "../store/project.ts";
 import { type Fields, fieldsOf, textOf } from "./fields.ts";
 import type { HookFormat } from "./host.ts";
+import type { TOOL_INPUTS } from "./tool-inputs.ts";
 import { typedText } from "./typed-text.ts";
-
-const filled = z.string().check(z.minLength(1));
-
-/** Hosts add fields of their own, which are let through. `differsFrom` is a keyword of ours: JSON Schema cannot compare two fields. */
-export const TOOL_INPUTS = {
-  Bash: z.looseObject({ command: filled }),
-  Read: z.looseObject({ file_path: filled }),
-  Write: z.looseObject({ file_path: filled, content: z.string() }),
-  Edit: z.looseObject({
-    file_path: filled,
-    old_string: filled,
-    new_string: z.string().check(z.meta({ description: "Must differ from old_string.", differsFrom: "old_string" })),
-  }),
-};
 
 // The JSON that Claude Code and Codex exchange with hooks. Another host may build on it, or do without.
 /** What the hosts that share this format still do in their own way. */

@@ -101,7 +101,7 @@ export function loadSession(workspace: Workspace, session: string): SessionState
   let snapshot: Snapshot = { version: VERSION, offset: 0, state: startSession(workspace) };
   try {
     const stored = readJson<Snapshot>(file);
-    if (stored?.version === VERSION) snapshot = stored;
+    if (stored?.version === VERSION) snapshot = { ...stored, state: { ...snapshot.state, ...stored.state } };
   } catch {
     // It is rebuilt from the journal.
   }

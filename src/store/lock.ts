@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../model/problem.ts";
 import { SECOND, steadyMs } from "../model/time.ts";
-import { createOnce, listFolder, privateFolder, statOf } from "./files.ts";
+import { createOnce, listFolder, privateFolder, removeFile, statOf } from "./files.ts";
 import { heldMarks, isAtWork, isElsewhere, newOwner } from "./owner.ts";
 import { giveBack } from "./root.ts";
 
@@ -16,8 +16,7 @@ class LockBusy extends UserError {}
 /** Removing named owners with their drafts, then the folder only if empty, cannot take a lock from whoever got it next. */
 function release(lock: string, goes: (owner: string) => boolean): void {
   // A mark sorts before its drafts, and must go first: see `writePrivate`.
-  for (const name of listFolder(lock).sort())
-    if (goes(name.replace(/\..*/, ""))) rmSync(join(lock, name), { force: true });
+  for (const name of listFolder(lock).sort()) if (goes(name.replace(/\..*/, ""))) removeFile(join(lock, name));
   try {
     rmdirSync(lock);
   } catch {

@@ -158,3 +158,7 @@ export function isEnabled(project: Project): boolean {
     return codeOf(error) === "EACCES" || wasEverSetUp(project);
   }
 }
+
+export function teamRulesFolder({ team }: Project): string {
+  return below(team, "rules");
+}

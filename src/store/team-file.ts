@@ -1,10 +1,7 @@
-import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { FileProblem } from "../model/problem.ts";
 import { readText } from "./files.ts";
 import { isWithin, realPath } from "./paths.ts";
 import type { Project } from "./project.ts";
-import { writeAsOwner } from "./root.ts";
 
 /** A team file comes with any clone, so it must not lead to the user's other files, or into .git. */
 export function confine({ root, personal, repository }: Project, file: string): string {
@@ -25,19 +22,4 @@ export function readTeamFile(
   if (markdown && !/\.(?:md|markdown|mdc)$/i.test(real))
     throw new FileProblem({ file, message: "is not a Markdown file" });
   return readText(real);
-}
-
-/** `file` is from the project's root. `kept` is a file that differs from ours, and so was left alone. */
-export interface TeamFileChange {
-  file: string;
-  action: "created" | "updated" | "unchanged" | "kept";
-}
-
-/** Puts a template into the project. From then on it is the team's, and is never written over. */
-export function addTeamFile(project: Project, file: string, text: string): TeamFileChange {
-  const real = confine(project, join(project.root, file));
-  const present = readText(real);
-  if (present !== undefined) return { file, action: present.replaceAll("\r\n", "\n") === text ? "unchanged" : "kept" };
-  writeAsOwner(real, () => writeFileAtomic.sync(real, text));
-  return { file, action: "created" };
 }

@@ -1,6 +1,6 @@
 import { createColors } from "picocolors";
 import { UserError } from "../model/problem.ts";
-import type { TeamFileChange } from "../store/team-file.ts";
+import type { TeamFileChange } from "../store/team-addition.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, cancelled: 130 } as const;
 

@@ -6,7 +6,7 @@ import { UserError } from "../../model/problem.ts";
 import { listFolder, readText, statOf } from "../../store/files.ts";
 import { readFrontmatter } from "../../store/frontmatter.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
-import { addTeamFile, type TeamFileChange } from "../../store/team-file.ts";
+import { addTeamFile, type TeamFileChange } from "../../store/team-addition.ts";
 import { describeTeamFiles, show } from "../../terminal/terminal.ts";
 import { currentWorkspace } from "../../terminal/workspace.ts";
 

@@ -11,8 +11,8 @@ import { giveBack } from "../../store/root.ts";
 import { plain, print, warn } from "../../terminal/terminal.ts";
 import { viewedWorkspace } from "../../terminal/workspace.ts";
 import { isReportPage, renderPage } from "../report/page/page.ts";
-import { reportOf } from "../report/report.ts";
 import { openSources } from "../report/sources.ts";
+import { reportOf } from "../report/status.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer.exe" };
 

@@ -1,4 +1,3 @@
-import { teamRulesFolder } from "../../checks/team-file.ts";
 import { checkFiles, problem, type Result, tried } from "../../model/health.ts";
 import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
@@ -7,7 +6,7 @@ import type { Erase, Erased, Recallable } from "../../session/feature.ts";
 import { applyChange } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
-import { type Project, projectPath } from "../../store/project.ts";
+import { type Project, projectPath, teamRulesFolder } from "../../store/project.ts";
 import { plural } from "../../text/plain.ts";
 import { instinctFiles } from "./instincts/files.ts";
 import { readArchivedInstincts, readInstinctFile, readInstincts } from "./instincts/store.ts";

@@ -1,9 +1,10 @@
 import type { Situation } from "../../checks/rule.ts";
-import { type TeamRule, teamRulesFolder } from "../../checks/team-file.ts";
+import type { TeamRule } from "../../checks/team-file.ts";
 import type { AgentMessage } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { openCache, stampOf } from "../../store/cache.ts";
 import { attempt } from "../../store/logs.ts";
+import { teamRulesFolder } from "../../store/project.ts";
 import type { Shards } from "../../store/shards.ts";
 import { isFirstTelling } from "../../store/told.ts";
 import { listSome, oneLine, plural } from "../../text/plain.ts";

@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { minuteOf } from "../../../model/time.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { type Period, RECENT_DAYS } from "../activity.ts";
-import type { Report } from "../report.ts";
-import type { Status } from "../status.ts";
+import type { Report, Status } from "../status.ts";
 import {
   confidenceTrend,
   correctionRate,

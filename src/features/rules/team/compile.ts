@@ -1,12 +1,12 @@
 import { actionOf, compileRule } from "../../../checks/compile.ts";
 import { type Rule, shardRules } from "../../../checks/rule.ts";
-import { readRuleFile, type TeamRule, teamRuleFiles, teamRulesFolder } from "../../../checks/team-file.ts";
+import { readRuleFile, type TeamRule, teamRuleFiles } from "../../../checks/team-file.ts";
 import { groupBy } from "../../../model/lazy.ts";
 import { FileProblem, type Problem } from "../../../model/problem.ts";
 import { timeForFiles } from "../../../model/time.ts";
 import { FROM_REPOSITORY } from "../../../session/budget.ts";
 import { stampOf } from "../../../store/cache.ts";
-import { type Project, projectPath } from "../../../store/project.ts";
+import { type Project, projectPath, teamRulesFolder } from "../../../store/project.ts";
 import type { Shards } from "../../../store/shards.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { fingerprint, oneLine } from "../../../text/plain.ts";

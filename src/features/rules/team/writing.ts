@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { type TeamRule, teamRulesFolder } from "../../../checks/team-file.ts";
+import type { TeamRule } from "../../../checks/team-file.ts";
 import { UserError } from "../../../model/problem.ts";
 import type { Workspace } from "../../../session/workspace.ts";
 import { statOf } from "../../../store/files.ts";
-import { type Project, projectPath } from "../../../store/project.ts";
+import { type Project, projectPath, teamRulesFolder } from "../../../store/project.ts";
 import { writeAsOwner } from "../../../store/root.ts";
 import { confine } from "../../../store/team-file.ts";
 import { fingerprint, oneLine } from "../../../text/plain.ts";
