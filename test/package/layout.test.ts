@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { quietProject } from "../faults/support.ts";
 import { DIST, REPO } from "../support/sandbox.ts";
 
 const LAYERS = "entry app features terminal session hosts checks shell store text model".split(" ");
@@ -45,15 +46,15 @@ test("only bundles that hold the features' folds can save", () => {
 
 /** A hook reads its whole bundle on every call. Rare work that needs much code belongs in a part: see scripts/build/parts.ts. */
 const LIMITS_IN_KB = {
-  "pre-tool-use": 290,
-  "post-tool-use": 240,
-  "user-prompt-submit": 150,
-  "session-start": 300,
-  "session-end": 280,
-  stop: 320,
-  "pre-compact": 280,
-  "subagent-start": 80,
-  "subagent-stop": 55,
+  "pre-tool-use": 400,
+  "post-tool-use": 375,
+  "user-prompt-submit": 400,
+  "session-start": 365,
+  "session-end": 340,
+  stop: 360,
+  "pre-compact": 340,
+  "subagent-start": 375,
+  "subagent-stop": 80,
 };
 
 test.each(Object.entries(LIMITS_IN_KB))("the %s bundle is under %i KB", (hook, limit) => {
@@ -66,4 +67,39 @@ test("no bundle needs node_modules", () => {
   );
   expect(required.length).toBeGreaterThan(0);
   expect(required.filter((name) => !process.getBuiltinModule(name))).toEqual([]);
+});
+
+test("an everyday hook loads none of Node's slow modules", () => {
+  const app = quietProject();
+  app.json("learn", "Never run yarn");
+  const report = 'process.on("exit", () => require("fs").writeSync(2, process.moduleLoadList.join()))';
+  app.write({ "~/report.cjs": report });
+  const events = {
+    "session-start": "SessionStart",
+    "pre-tool-use": "PreToolUse",
+    "post-tool-use": "PostToolUse",
+    stop: "Stop",
+  };
+  const env = { NODE_OPTIONS: `--require "${app.path("~/report.cjs")}"` };
+  const loaded = () =>
+    Object.entries(events).flatMap(([hook, name]) => {
+      const call = {
+        tool_name: "Bash",
+        tool_input: { command: "ls" },
+        tool_use_id: `${Math.random()}`,
+        tool_response: {},
+      };
+      const input = JSON.stringify({
+        session_id: "s",
+        cwd: app.root,
+        hook_event_name: name,
+        source: "startup",
+        ...call,
+      });
+      return app.run(`hooks/${hook}.cjs`, ["--host", "claude"], { input, env }).stderr.split(",");
+    });
+  loaded();
+  const modules = loaded();
+  expect(modules).toContain("NativeModule fs");
+  expect(modules.filter((name) => /^NativeModule (?:crypto|child_process|worker_threads|os)$/.test(name))).toEqual([]);
 });

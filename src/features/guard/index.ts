@@ -1,5 +1,6 @@
 import type { Feature } from "../../session/feature.ts";
-import { guardAfterCall, judgeByGuard } from "./judge.ts";
+import { guardAfterCall } from "./breakers.ts";
+import { judgeByGuard } from "./judge.ts";
 
 export { isLargeLine, tooLarge } from "./assess-shell.ts";
 export { ownArguments } from "./self-protection.ts";

@@ -2,10 +2,8 @@ import { join } from "node:path";
 import type { Rule } from "../../checks/rule.ts";
 import { isKnown } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
-import type { ResultEntry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
-import { isWatched, watch } from "../../session/approvals/approvals.ts";
-import { type HookContext, turnKey } from "../../session/context.ts";
+import { isWatched } from "../../session/approvals/approvals.ts";
 import { isLargeEdit, type Judgement } from "../../session/judge.ts";
 import { callDigest } from "../../session/results.ts";
 import type { Workspace } from "../../session/workspace.ts";
@@ -19,7 +17,7 @@ import { openShards } from "../../store/shards.ts";
 import { oneLine } from "../../text/plain.ts";
 import { excerpt } from "../../text/redact.ts";
 import { assessShell, tooLarge, unreadable } from "./assess-shell.ts";
-import { isPolling, repeatedFailure, turnLimit, WARN_AFTER_FAILURES } from "./breakers.ts";
+import { isPolling, repeatedFailure, turnLimit } from "./breakers.ts";
 import type { CodedFinding } from "./coded-rules.ts";
 import { type Assessment, type GuardContext, guardContextOf } from "./context.ts";
 
@@ -125,33 +123,4 @@ export async function judgeByGuard(judgement: Judgement, workspace: Workspace): 
   };
   add(findings);
   add(breakerFindings(workspace, judgement));
-}
-
-/** A result for a call that the user was asked about means that they said yes. Repeated failures get a warning. */
-export async function guardAfterCall(
-  context: HookContext<"post-tool-use">,
-  { id, digest, outcome }: ResultEntry,
-): Promise<void> {
-  const { call, cwd, session } = context.event;
-  if (outcome !== "failure" && !isWatched(context.project, session)) return;
-  const { asked, failures } = context.session();
-  const question = id && outcome !== "cancelled" ? asked.find((each) => each.id === id) : undefined;
-  if (question)
-    context.record(
-      ...(await import("../../session/approvals/allow.ts")).overrideEntries(
-        context,
-        question.rules,
-        question.subject,
-        turnKey(context),
-      ),
-    );
-
-  const count = (outcome === "failure" && digest && failures[digest]) || 0;
-  const { enabled, disabled_rules } = context.config.guard;
-  if (count < WARN_AFTER_FAILURES || !enabled || disabled_rules.includes("repeated-failure")) return;
-  const { analyse } = await import("../../shell/analyse.ts");
-  if (call.kind === "shell" && isPolling(analyse(call.command, { cwd }).commands)) return;
-  const text = `Ingrained: this same call has now failed ${count} times with no edit in between. Change course: read the error, change something, or ask the user.`;
-  context.say({ rank: "guard", text });
-  watch(context.project, session);
 }
