@@ -6,6 +6,7 @@ import { recordNode } from "../app/install/runtime.ts";
 import { type Fields, fieldsOf } from "../hosts/fields.ts";
 import { findHost, HOST_IDS } from "../hosts/index.ts";
 import type { EventOf, Hook } from "../model/event.ts";
+import { quietly } from "../model/problem.ts";
 import { createContext, type HookContext } from "../session/context.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/journal.ts";
@@ -24,12 +25,8 @@ function option(name: string): string | undefined {
 }
 
 function parsePayload(text: string): Fields | undefined {
-  try {
-    const payload = fieldsOf(JSON.parse(text.trimStart()));
-    return Object.keys(payload).length ? payload : undefined;
-  } catch {
-    return undefined;
-  }
+  const payload = fieldsOf(quietly(() => JSON.parse(text.trimStart())));
+  return Object.keys(payload).length ? payload : undefined;
 }
 
 /** False when another install of Ingrained has already taken this event. */

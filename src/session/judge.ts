@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Situation } from "../checks/rule.ts";
 import type { SimpleCommand } from "../model/command.ts";
@@ -7,70 +6,13 @@ import type { Finding, Loss, Touch } from "../model/finding.ts";
 import { lazyBy } from "../model/lazy.ts";
 import { steadyMs, TIME_LIMIT } from "../model/time.ts";
 import { type Analysis, analyse, type ShellOptions } from "../shell/analyse.ts";
-import type { DiskView, Package } from "../shell/scope.ts";
 import { type Checkout, openCheckout } from "../store/checkout.ts";
-import { listFolder, readRange, statOf } from "../store/files.ts";
-import { submodulesOf } from "../store/git.ts";
 import { attempt } from "../store/logs.ts";
-import { below, foldersUp } from "../store/paths.ts";
 import { currentBranch, type Environment, findRepository } from "../store/project.ts";
 import type { Shards } from "../store/shards.ts";
+import { diskView } from "./disk-view.ts";
 import type { SessionState } from "./state.ts";
 import type { Workspace } from "./workspace.ts";
-
-const LARGEST_MANIFEST = 1024 * 1024;
-const MOST_WORKSPACES = 100;
-
-type Manifest = Package & { workspaces: string[] };
-
-function readManifest(folder: string): Manifest | undefined {
-  try {
-    const text = readRange(below(folder, "package.json"), 0, LARGEST_MANIFEST).toString();
-    const { name = "", scripts, workspaces } = JSON.parse(text.trimStart());
-    return { folder, name, scripts: scripts ?? {}, workspaces: [workspaces?.packages ?? workspaces ?? []].flat() };
-  } catch {
-    // There is none, or the package manager will refuse it too.
-    return undefined;
-  }
-}
-
-/** Only the list items are wanted, which is not worth starting a YAML parser for. */
-function pnpmWorkspaces(folder: string): string[] {
-  const text = readRange(below(folder, "pnpm-workspace.yaml"), 0, LARGEST_MANIFEST).toString();
-  return [...text.matchAll(/^[ \t]*-[ \t]*["']?([^"'\s#]+)/gm)].map(([, glob = ""]) => glob);
-}
-
-/** A glob is followed for one level, which is how nearly every monorepo lists its packages. */
-function workspacesAt(start: string): Package[] {
-  for (const root of foldersUp(start)) {
-    const globs = [...(readManifest(root)?.workspaces ?? []), ...pnpmWorkspaces(root)];
-    if (!globs.length) continue;
-    const folders = globs.slice(0, MOST_WORKSPACES).flatMap((glob) => {
-      const base = below(root, String(glob).replace(/^\.\/|\/?\*.*|\/$/g, ""));
-      return String(glob).includes("*") ? listFolder(base).map((name) => below(base, name)) : [base];
-    });
-    return folders.slice(0, MOST_WORKSPACES).flatMap((folder) => readManifest(folder) ?? []);
-  }
-  return [];
-}
-
-const diskView = (): DiskView => ({
-  kindOf(path) {
-    const stats = statOf(path);
-    if (stats?.isDirectory()) return "folder";
-    return stats?.size ? "file" : undefined;
-  },
-  repositoryRoot: (folder) => findRepository(folder)?.root,
-  submodulesAt(folder) {
-    const root = findRepository(folder)?.root;
-    return root ? submodulesOf(root).map((path) => below(root, path)) : [];
-  },
-  packageAt: lazyBy((start) => {
-    for (const folder of foldersUp(start)) if (existsSync(below(folder, "package.json"))) return readManifest(folder);
-    return undefined;
-  }),
-  workspacesAt: lazyBy(workspacesAt),
-});
 
 /** Follows inline code and Windows shells too. Few command lines hold any, so the rest are spared loading the translators. */
 async function analyseInFull(text: string, options: ShellOptions): Promise<Analysis> {

@@ -1,4 +1,5 @@
 import type { Entry, ResultEntry } from "../model/journal.ts";
+import { quietly } from "../model/problem.ts";
 import { readJson, writePrivate } from "../store/files.ts";
 import { readJournal, sessionFile } from "../store/journal.ts";
 import { VERSION } from "../store/runtime.ts";
@@ -98,20 +99,17 @@ export function loadSession(workspace: Workspace, session: string): SessionState
   const { project, dryRun, newerFormat } = workspace;
   if (newerFormat) return startSession(workspace);
   const file = sessionFile(project, session, "state");
-  let snapshot: Snapshot = { version: VERSION, offset: 0, state: startSession(workspace) };
+  // A damaged snapshot is rebuilt from the journal.
+  const stored = quietly(() => readJson<Snapshot>(file));
+  const { offset = 0, state: saved = {} } = stored?.version === VERSION ? stored : {};
+  const state = { ...startSession(workspace), ...saved };
   try {
-    const stored = readJson<Snapshot>(file);
-    if (stored?.version === VERSION) snapshot = { ...stored, state: { ...snapshot.state, ...stored.state } };
-  } catch {
-    // It is rebuilt from the journal.
-  }
-  try {
-    const { records, end } = readJournal(project, session, snapshot.offset);
-    for (const entry of records) track(workspace, snapshot.state, entry);
-    if (!dryRun && end - snapshot.offset > SNAPSHOT_AFTER_BYTES)
-      writePrivate(file, JSON.stringify({ ...snapshot, offset: end }));
+    const { records, end } = readJournal(project, session, offset);
+    for (const entry of records) track(workspace, state, entry);
+    if (!dryRun && end - offset > SNAPSHOT_AFTER_BYTES)
+      writePrivate(file, JSON.stringify({ version: VERSION, offset: end, state }));
   } catch {
     // The guard must work without a session's history.
   }
-  return snapshot.state;
+  return state;
 }

@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lazyBy } from "../model/lazy.ts";
+import { quietly } from "../model/problem.ts";
 import { SECOND, steadyMs, withinTime } from "../model/time.ts";
 import { listFolder } from "./files.ts";
 import { askGit, type GitOptions, git } from "./git.ts";
@@ -50,14 +51,6 @@ function readChange(line: string): Change[] {
   const [staged, unstaged] = [!" D".includes(index), !" D".includes(tree)];
   // A deleted file is no loss: git still has it.
   return line && (staged || unstaged) ? [{ path: line.slice(3), state, staged, unstaged, conflicted }] : [];
-}
-
-function quietly<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }
 
 class OutOfTime extends Error {}

@@ -16,7 +16,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { codeOf, FileProblem, messageOf, UserError } from "../model/problem.ts";
+import { codeOf, FileProblem, messageOf, quietly, UserError } from "../model/problem.ts";
 import { markOver, newOwner, renewLocks } from "./owner.ts";
 import { realPath } from "./paths.ts";
 import { giveBack } from "./root.ts";
@@ -36,11 +36,7 @@ export function ifPresent<T>(operation: () => T): T | undefined {
 
 /** Undefined for anything that cannot be looked at, whatever the cause. */
 export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return quietly(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 export function listFolder(folder: string): string[] {

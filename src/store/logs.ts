@@ -1,6 +1,6 @@
 import { SourceMap } from "node:module";
 import { lazyBy } from "../model/lazy.ts";
-import { messageOf } from "../model/problem.ts";
+import { messageOf, quietly } from "../model/problem.ts";
 import { excerpt } from "../text/redact.ts";
 import { readRange } from "./files.ts";
 import { prepareState } from "./format.ts";
@@ -68,8 +68,8 @@ export function logError(project: Project, where: string, error: unknown): void 
   try {
     prepareState(project);
     const record: ErrorRecord = { at: new Date().toISOString(), where, message: excerpt(messageOf(error), 500) };
-    const stack = sourceLines(error);
-    if (stack.length) Object.assign(record, { stack, version: VERSION });
+    const stack = quietly(() => sourceLines(error));
+    if (stack?.length) Object.assign(record, { stack, version: VERSION });
     appendLines(logFile(project, "errors"), [record]);
   } catch {
     // There is nowhere left to report it. `doctor` tests the state folder itself.

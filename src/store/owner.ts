@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { lazy } from "../model/lazy.ts";
-import { codeOf, UserError } from "../model/problem.ts";
+import { codeOf, quietly, UserError } from "../model/problem.ts";
 import { MINUTE } from "../model/time.ts";
 import { fingerprint } from "../text/plain.ts";
 import { isWithin } from "./paths.ts";
@@ -11,24 +11,16 @@ const LONGEST_WORK = 10 * MINUTE;
 /** In /proc/PID/stat, counted from after the program's name. */
 const START_FIELD = 19;
 
-function orNothing<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 /** A process id means something only on one machine, and there only in one pid namespace. */
 const here = lazy(() =>
   fingerprint(
     [
-      orNothing(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1")),
-      orNothing(() => readlinkSync("/proc/self/ns/pid")),
+      quietly(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1")),
+      quietly(() => readlinkSync("/proc/self/ns/pid")),
       // A new namespace may get an old one's number. Its first process tells them apart, unless /proc is another's.
-      orNothing(() => readFileSync("/proc/1/stat", "latin1").replace(/.*\) /s, "").split(" ")[START_FIELD]),
-      orNothing(() => readlinkSync("/proc/self") !== String(process.pid) && readlinkSync("/proc/self")),
-      orNothing(() => statSync("/").birthtimeMs),
+      quietly(() => readFileSync("/proc/1/stat", "latin1").replace(/.*\) /s, "").split(" ")[START_FIELD]),
+      quietly(() => readlinkSync("/proc/self") !== String(process.pid) && readlinkSync("/proc/self")),
+      quietly(() => statSync("/").birthtimeMs),
     ].join(),
   ),
 );
@@ -60,7 +52,7 @@ export function isAtWork(owner: string): boolean {
 
 /** Removes the drafts that killed processes have left in a state folder. */
 export function removeDrafts(folder: string): void {
-  for (const name of orNothing(() => readdirSync(folder)) ?? []) {
+  for (const name of quietly(() => readdirSync(folder)) ?? []) {
     const [, owner = "", pid] = name.match(/(?:^|\.)((\d+)(?:-\w+)*)\.tmp/) ?? [];
     if (pid && !(isElsewhere(owner) ? isAtWork(owner) : isAlive(Number(pid))))
       rmSync(join(folder, name), { recursive: true, force: true });

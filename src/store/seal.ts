@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
+import { quietly } from "../model/problem.ts";
 import { MINUTE, SECOND } from "../model/time.ts";
 import { fingerprint } from "../text/plain.ts";
 import { listFolder, readRange, statOf, writePrivate } from "./files.ts";
@@ -36,20 +37,12 @@ const CLOCK_LAG_MS = 20;
 const identity = (stats: Stats | undefined) => (stats ? `${stats.ino}:${stats.birthtimeMs}` : "");
 const userOf = (home: string, path: string) => fingerprint(identity(statOf(home)) + path);
 const ledgerIn = (home: string) => below(home, ".ingrained", "installs.json");
-const entryOf = (path: string) => orElse(undefined, () => lstatSync(path));
-const textOf = (file: string, start = 0) => orElse("", () => readRange(file, start, TAIL_BYTES).toString());
-
-function orElse<T>(fallback: T, look: () => T): T {
-  try {
-    return look();
-  } catch {
-    return fallback;
-  }
-}
+const entryOf = (path: string) => quietly(() => lstatSync(path));
+const textOf = (file: string, start = 0) => quietly(() => readRange(file, start, TAIL_BYTES).toString()) ?? "";
 
 function sealOf(folder: string): Seal | undefined {
   const text = textOf(below(folder, "seal"));
-  return text ? orElse(undefined, () => JSON.parse(text)) : undefined;
+  return text ? quietly(() => JSON.parse(text)) : undefined;
 }
 
 export function sealState(folder: string, home: string): void {
@@ -92,7 +85,7 @@ const birthOfState = (folder: string) => birthOf(entryOf(folder), entryOf(below(
 function wasWrittenHere(folder: string): boolean {
   const born = birthOfState(folder);
   const sessions = below(folder, "sessions");
-  const journals = orElse([], () => listFolder(sessions))
+  const journals = (quietly(() => listFolder(sessions)) ?? [])
     .filter((name) => name.endsWith(".jsonl"))
     .slice(0, MOST_JOURNALS)
     .map((name) => ({ file: below(sessions, name), at: statOf(below(sessions, name))?.mtimeMs ?? 0 }))
@@ -109,7 +102,7 @@ function wasWrittenHere(folder: string): boolean {
 
 /** `init` names the folder both in it and in the user's home. */
 function wasSetUpBy({ home }: Claim, folder: string): boolean {
-  const path = orElse("", () => JSON.parse(textOf(below(folder, "installed.json"))).personal);
+  const path = quietly(() => JSON.parse(textOf(below(folder, "installed.json"))).personal) ?? "";
   if (!path || !isInLedger(home, path)) return false;
   return path === folder ? birthOfState(folder) < (statOf(ledgerIn(home))?.mtimeMs ?? 0) + SECOND : !statOf(path);
 }
@@ -118,7 +111,7 @@ function wasSetUpBy({ home }: Claim, folder: string): boolean {
 function isStrangersGitFolder(gitFolder: string, worktree: string): boolean {
   const head = statOf(below(gitFolder, "HEAD"));
   if (!head || head.mtimeMs >= (head.birthtimeMs || head.ctimeMs)) return false;
-  const ask = (...args: string[]) => orElse(undefined, () => askGit(worktree, args));
+  const ask = (...args: string[]) => quietly(() => askGit(worktree, args));
   const email = ask("config", "--global", "--includes", "user.email");
   const movers = ask("log", "--walk-reflogs", "--no-show-signature", "--format=%ge", "HEAD", "--");
   return Boolean(email && !movers?.split("\n").includes(email));
@@ -133,8 +126,8 @@ export function wasUnpacked(file: string): boolean {
 
 /** Whether `init` was run for this project, or for the one that it was copied from. The user's ledger outlasts its state. */
 export function wasEverSetUp({ home, root, foreign }: { home: string; root: string; foreign?: string }): boolean {
-  const installs = orElse([], (): Partial<Record<string, string>>[] => JSON.parse(textOf(ledgerIn(home))).installs);
-  const origin = foreign && orElse("", () => JSON.parse(textOf(below(foreign, "installed.json"))).personal);
+  const installs = quietly((): Partial<Record<string, string>>[] => JSON.parse(textOf(ledgerIn(home))).installs) ?? [];
+  const origin = foreign && (quietly(() => JSON.parse(textOf(below(foreign, "installed.json"))).personal) ?? "");
   return installs.some(
     ({ scope, ...place }) => scope === "project" && (place.root === root || place.personal === origin),
   );
@@ -143,7 +136,7 @@ export function wasEverSetUp({ home, root, foreign }: { home: string; root: stri
 function isOwn(claim: Claim, folder: string): boolean {
   // Where nothing can be read, nothing can mislead. A folder that is closed is reported as such.
   if (!existsSync(below(folder, "."))) return Boolean(claim.worktree) || !statOf(folder)?.isFile();
-  const names = orElse(["unlisted"], () => listFolder(folder));
+  const names = quietly(() => listFolder(folder)) ?? ["unlisted"];
   // Another process may be making it. It seals the folder before it puts anything there that matters.
   const isBare = names.every((name) => /^(?:\.gitignore|format|installed\.json)$|\.tmp$/.test(name));
   if ((isBare && !(Number.parseInt(textOf(below(folder, "format")), 10) > 1)) || isSealedHere(folder)) return true;
