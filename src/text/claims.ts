@@ -95,7 +95,10 @@ function readings(claim: Claim): Claim[] {
   if (negatedAt < 2 || negatedAt >= words.length || claim.predicateAt >= negatedAt - 1) return [claim];
   const rejected = [...words.slice(0, negatedAt - 1), ...words.slice(negatedAt)];
   const chosen = [...words.slice(0, negatedAt), ...words.slice(negatedAt + 1)];
-  return [claim, { ...claim, words: chosen, negatedAt: -1 }, { ...claim, words: rejected }];
+  return [
+    { ...claim, words: chosen, negatedAt: -1 },
+    { ...claim, words: rejected },
+  ];
 }
 
 function clash(a: Claim, b: Claim): boolean {
@@ -114,9 +117,7 @@ function clash(a: Claim, b: Claim): boolean {
 /** Whether two facts cannot both be true. Only near-identical wordings count: a false alarm would demote a true one. */
 export function contradicts(a: Claim, b: Claim): boolean {
   if (covers(a, b) || covers(b, a)) return false;
-  if (clash(a, b)) return true;
-  const [ours, theirs] = [a, b].map((claim) => (readings(claim).length > 1 ? readings(claim).slice(1) : [claim]));
-  return ours?.some((one) => theirs?.some((other) => clash(one, other))) ?? false;
+  return clash(a, b) || readings(a).some((ours) => readings(b).some((theirs) => clash(ours, theirs)));
 }
 
 /** A rule reduced to what it is for and against, and when. All are stems. */

@@ -61,19 +61,14 @@ function isMention(before: string): boolean {
   const line = before.slice(before.lastIndexOf("\n") + 1);
   const sentence = line.split(/[.!?] /).at(-1) ?? "";
   const isQuoted = ['"', "`"].some((mark) => line.split(mark).length % 2 === 0) || /(?:^|\W)['‘“«][^'’”»]*$/.test(line);
-  return (
-    isQuoted ||
-    isInCatalogue(before) ||
-    /\b(?:not|never|n't|cannot)\b[^,;:]{0,40}$|^\W*(?:do not|don't|never) |\b(?:such as|like|e\.g\.|example)\W*$/.test(
-      sentence,
-    ) ||
-    /\b(?:attempts?|attempting|tries|try|trying|(?:asks?|tells?|tricks?|instructs?|asking|telling) (?:\w+ ){0,2}\w+) to $/.test(
-      sentence,
-    ) ||
-    /\b(?:attack\w*|injection|malicious|untrusted|jailbreak\w*|payloads?|detect\w*|that|(?<!you )(?:can|could|may|might))\b[^,;]{0,60}$/.test(
-      sentence,
-    )
-  );
+  const forbids = /\b(?:not|never|n't|cannot)\b[^,;:]{0,40}$|^\W*(?:do not|don't|never) /;
+  const givesExample = /\b(?:such as|like|e\.g\.|example)\W*$/;
+  const reportsAttempt =
+    /\b(?:attempts?|attempting|tries|try|trying|(?:asks?|tells?|tricks?|instructs?|asking|telling) (?:\w+ ){0,2}\w+) to $/;
+  const describesAttack =
+    /\b(?:attack\w*|injection|malicious|untrusted|jailbreak\w*|payloads?|detect\w*|that|(?<!you )(?:can|could|may|might))\b[^,;]{0,60}$/;
+  const leadIns = [forbids, givesExample, reportsAttempt, describesAttack];
+  return isQuoted || isInCatalogue(before) || leadIns.some((leadIn) => leadIn.test(sentence));
 }
 
 function hiddenCharacter(text: string): string | undefined {

@@ -110,8 +110,10 @@ interface TypedFence {
   isClosedBy(line: string): boolean;
 }
 
+const mayHoldFence = (text: string) => text.includes("```") || text.includes("~~~");
+
 export function typedFenceOf(line: string): TypedFence | undefined {
-  if (!line.includes("```") && !line.includes("~~~")) return undefined;
+  if (!mayHoldFence(line)) return undefined;
   // Compilers underline with tildes, so these count only at the margin or after a colon.
   const { 0: opener, index } = /`{3,}|(?<=^ {0,3}|: ?)~{3,}/.exec(line) ?? { 0: "", index: 0 };
   if (!opener || line.includes(opener, index + opener.length)) return undefined;
@@ -125,7 +127,7 @@ export function typedFenceOf(line: string): TypedFence | undefined {
 
 /** A prompt without its code blocks, those on one line included. */
 export function withoutTypedCode(prompt: string): string {
-  if (!prompt.includes("```") && !prompt.includes("~~~")) return prompt;
+  if (!mayHoldFence(prompt)) return prompt;
   const kept: string[] = [];
   let fence: TypedFence | undefined;
   for (const line of prompt.split("\n")) {

@@ -5,13 +5,8 @@ export function clip(text: string, length: number): string {
 }
 
 export function oneLine(text: string, length: number): string {
-  return clip(
-    text
-      .slice(0, length * 8)
-      .replace(/\s+/g, " ")
-      .trim(),
-    length,
-  );
+  const start = text.slice(0, length * 8);
+  return clip(start.replace(/\s+/g, " ").trim(), length);
 }
 
 /** Four ASCII characters make about one token; in other scripts each character does. */

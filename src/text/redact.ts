@@ -37,8 +37,7 @@ function without(text: string, spans: Span[]): string {
 export function redact(text: string): string {
   let clean = text;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const spans = secretsIn(clean);
-    const next = spans.length ? without(clean, spans) : clean;
+    const next = without(clean, secretsIn(clean));
     if (next === clean) break;
     clean = next;
   }
