@@ -1,25 +1,17 @@
 import type { Workspace } from "../../session/workspace.ts";
 import { attempt, audit } from "../../store/logs.ts";
 import { injectionRisk } from "../../text/injection.ts";
-import { type Catalog, findSkill } from "./catalog/catalog.ts";
+import { type Catalog, findSkill, findSkills } from "./catalog/catalog.ts";
 import { renderSkills, type SkillText } from "./render.ts";
 import type { Skill } from "./skill.ts";
 
-export type FindSkill = (name: string) => Skill | undefined;
-
-export interface Composition {
-  /** The composed skills that can be given. */
-  children: Skill[];
-  warnings: string[];
-}
-
 /** A path of `compose` links from `start` that comes back to a skill on it. */
-function findCycle(start: Skill, find: FindSkill): string[] | undefined {
+function findCycle(start: Skill, catalog: Catalog): string[] | undefined {
   const cleared = new Set<string>();
   const visit = (skill: Skill, path: readonly string[]): string[] | undefined => {
     if (path.includes(skill.name)) return [...path, skill.name];
     if (cleared.has(skill.name)) return undefined;
-    for (const child of skill.compose.flatMap((name) => find(name) ?? [])) {
+    for (const child of findSkills(catalog, skill.compose)) {
       const cycle = visit(child, [...path, skill.name]);
       if (cycle) return cycle;
     }
@@ -36,19 +28,20 @@ function obstacleTo(child: Skill | undefined): string | undefined {
   return child.risk && `is held back because it ${child.risk.replace(/ \(".*/, "")}`;
 }
 
-/** One level only: what a child composes is not followed, except to find a cycle. */
-export function compose(parent: Skill, find: FindSkill): Composition {
-  const cycle = findCycle(parent, find);
+/** The composed skills that can be given. One level only: what a child composes is not followed, except to find a cycle. */
+export function compose(parent: Skill, catalog: Catalog): { children: Skill[]; warnings: string[] } {
+  const children: Skill[] = [];
+  const warnings: string[] = [];
+  const cycle = findCycle(parent, catalog);
   if (cycle)
-    return { children: [], warnings: [`compose has a cycle (${cycle.join(" > ")}), so ${parent.name} loads alone`] };
-  const composition: Composition = { children: [], warnings: [] };
+    return { children, warnings: [`compose has a cycle (${cycle.join(" > ")}), so ${parent.name} loads alone`] };
   for (const name of parent.compose) {
-    const child = find(name);
+    const child = findSkill(catalog, name);
     const obstacle = obstacleTo(child);
-    if (obstacle) composition.warnings.push(`${parent.name} composes ${name}, which ${obstacle}`);
-    else if (child) composition.children.push(child);
+    if (obstacle) warnings.push(`${parent.name} composes ${name}, which ${obstacle}`);
+    else if (child) children.push(child);
   }
-  return composition;
+  return { children, warnings };
 }
 
 export interface Delivery {
@@ -75,7 +68,7 @@ export async function assembleSkills(
   };
   const full = by === "host" ? [] : requested.flatMap(screen);
   const parents = by === "host" ? requested : full.map(({ skill }) => skill);
-  const compositions = parents.map((parent) => compose(parent, (name) => findSkill(catalog, name)));
+  const compositions = parents.map((parent) => compose(parent, catalog));
   const children = new Map(compositions.flatMap((each) => each.children).map((child) => [child.name, child]));
   for (const { name } of requested) children.delete(name);
   const summarised = [...children.values()].flatMap(screen);

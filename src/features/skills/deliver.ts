@@ -3,14 +3,14 @@ import type { ResultEntry } from "../../model/journal.ts";
 import { HOST_CAP_CHARACTERS } from "../../session/budget.ts";
 import type { HookContext } from "../../session/context.ts";
 import { assembleSkills, type Delivery } from "./assemble.ts";
-import { type Catalog, findSkill, openCatalog } from "./catalog/catalog.ts";
+import { type Catalog, findSkills, openCatalog } from "./catalog/catalog.ts";
 import type { Skill } from "./skill.ts";
 
 /** The hosts' cap, less room for everything else that the hook may say. */
 export const HOOK_TOKENS = HOST_CAP_CHARACTERS / 4 - 250;
 
 /** Gives skills through a hook's context. Those that the agent still has in its context are left out. */
-export async function deliverSkills(
+async function deliverSkills(
   context: HookContext,
   catalog: Catalog,
   skills: readonly Skill[],
@@ -43,10 +43,18 @@ export async function deliverSkills(
   });
 }
 
+/** The skills that the user invoked by name. The host gives those that it finds by itself. */
+export async function deliverInvoked(context: HookContext, catalog: Catalog, skills: readonly Skill[]): Promise<void> {
+  const known = skills.filter(({ hosts }) => hosts.includes(context.event.host));
+  const others = skills.filter((skill) => !known.includes(skill));
+  await deliverSkills(context, catalog, known, "host");
+  await deliverSkills(context, catalog, others, "user");
+}
+
 /** A prompt checks only folders, so the files are checked now: a skill may since have been kept for the user alone. */
 export async function deliverTriggered(context: HookContext, names: readonly string[]): Promise<void> {
   const catalog = await openCatalog(context, "files");
-  const skills = names.flatMap((name) => findSkill(catalog, name) ?? []).filter(({ manual }) => !manual);
+  const skills = findSkills(catalog, names).filter(({ manual }) => !manual);
   await deliverSkills(context, catalog, skills, "trigger");
 }
 
@@ -67,25 +75,23 @@ export async function noteSkillCall(
   const { project, event } = context;
   const { call, result } = event;
   const catalog = await openCatalog(context, "places");
-  const known = (names: readonly string[]) => names.flatMap((name) => findSkill(catalog, name) ?? []);
-  if (call.kind === "mcp")
-    return context.record({
-      type: "skill-advice",
-      skills: known(advisedSkills(result.output)).map(({ name }) => name),
-    });
+  if (call.kind === "mcp") {
+    const skills = findSkills(catalog, advisedSkills(result.output)).map(({ name }) => name);
+    return context.record({ type: "skill-advice", skills });
+  }
 
   // The command line knows no session, and in Codex's sandbox it cannot write the state.
-  const ran =
-    call.kind === "shell" && call.command.match(/(?:ingrained|cli\.cjs)["']? skills (load|dismiss) ["']?([^\s"';&|]+)/);
-  for (const { name: skill } of ran ? known(ran.slice(2)) : []) {
-    if (ran && ran[1] === "load" && outcome !== "failure") context.record({ type: "skill-loaded", skill });
-    if (ran && ran[1] === "dismiss" && outcome === "failure") context.record({ type: "skill-dismissed", skill });
+  const command = call.kind === "shell" ? call.command : "";
+  const [, verb, ...named] =
+    command.match(/(?:ingrained|cli\.cjs)["']? skills (load|dismiss) ["']?([^\s"';&|]+)/) ?? [];
+  for (const { name: skill } of findSkills(catalog, named)) {
+    if (verb === "load" && outcome !== "failure") context.record({ type: "skill-loaded", skill });
+    if (verb === "dismiss" && outcome === "failure") context.record({ type: "skill-dismissed", skill });
   }
   if (outcome === "failure") return;
   // Codex has no tool for skills: its agent reads the file.
-  const folders = read
-    .filter((path) => basename(path) === "SKILL.md")
-    .map((path) => dirname(resolve(project.root, path)));
-  const names = call.kind === "skill" ? [call.name] : folders.map((folder) => basename(folder));
-  await deliverSkills(context, catalog, known(names), "host");
+  const files = read.filter((path) => basename(path) === "SKILL.md");
+  const names =
+    call.kind === "skill" ? [call.name] : files.map((path) => basename(dirname(resolve(project.root, path))));
+  await deliverSkills(context, catalog, findSkills(catalog, names), "host");
 }

@@ -55,13 +55,11 @@ function signalsFromCall(
   if (["merge", "pull", "rebase"].some((word) => command.includes(word)) && hasMerged(command, output, failed))
     context.record({ type: "skill-merge" });
   const isViewing = isShell && !run && (read?.length || onlyViews(command));
-  return callSignals(
-    catalog.get<Detector[]>("call-detectors") ?? [],
-    { command, output: isViewing ? "" : output, run, failed },
-    (what) =>
-      what === "clone"
-        ? isFreshClone(project.repository, now)
-        : isAfterMerge(project.repository, now, context.session().skills.mergedAt),
+  const call = { command, output: isViewing ? "" : output, run, failed };
+  return callSignals(catalog.get<Detector[]>("call-detectors") ?? [], call, (what) =>
+    what === "clone"
+      ? isFreshClone(project.repository, now)
+      : isAfterMerge(project.repository, now, context.session().skills.mergedAt),
   );
 }
 

@@ -3,6 +3,7 @@ import { tokensIn } from "../../text/plain.ts";
 import { compose } from "./assemble.ts";
 import { allSkills, type Catalog, findSkill } from "./catalog/catalog.ts";
 import { listOf, readSkillFile } from "./catalog/skill-file.ts";
+import { HOOK_TOKENS } from "./deliver.ts";
 import type { LayeredSignal } from "./signals/compile.ts";
 import type { Skill } from "./skill.ts";
 
@@ -14,25 +15,22 @@ export interface LintFinding extends Problem {
 
 const SHORTEST_TRIGGER = 3;
 
-function lintSkill(skill: Skill, catalog: Catalog, hookTokens: number): LintFinding[] {
+function lintSkill(skill: Skill, catalog: Catalog): LintFinding[] {
   const { fields, body } = readSkillFile(skill.path);
   const triggers = listOf(fields.triggers);
-  const errors = [
-    skill.risk && `is held back: it ${skill.risk}`,
-    ...compose(skill, (name) => findSkill(catalog, name)).warnings,
-  ];
+  const tokens = tokensIn(body);
+  const errors = [skill.risk && `is held back: it ${skill.risk}`, ...compose(skill, catalog).warnings];
   const warnings = [
     !fields.description?.trim() && "has no `description`, so its first paragraph is matched instead",
     skill.manual &&
       (fields.triggers ?? fields.signals) &&
       "only the user may invoke it, so its triggers and signals do nothing",
     triggers.length > 0 &&
-      tokensIn(body) > hookTokens &&
-      `is about ${tokensIn(body)} tokens long; a trigger loads only the first ${hookTokens}`,
-    ...triggers.map(
-      (text) =>
-        Buffer.byteLength(text) < SHORTEST_TRIGGER && `the trigger "${text}" is so short that it will load by accident`,
-    ),
+      tokens > HOOK_TOKENS &&
+      `is about ${tokens} tokens long; a trigger loads only the first ${HOOK_TOKENS}`,
+    ...triggers
+      .filter((text) => Buffer.byteLength(text) < SHORTEST_TRIGGER)
+      .map((text) => `the trigger "${text}" is so short that it will load by accident`),
   ];
   const findings = (level: LintFinding["level"], messages: unknown[]) =>
     messages
@@ -41,14 +39,13 @@ function lintSkill(skill: Skill, catalog: Catalog, hookTokens: number): LintFind
   return [...findings("error", errors), ...findings("warning", warnings)];
 }
 
-/** `hookTokens` is the most that a hook can give of a skill. */
-export function lintSkills(catalog: Catalog, hookTokens: number): LintFinding[] {
+export function lintSkills(catalog: Catalog): LintFinding[] {
   const unreadable = ["problems", "signal-problems"].flatMap((shard) => catalog.get<Problem[]>(shard) ?? []);
   const pointless = (catalog.get<LayeredSignal[]>("signal-definitions") ?? [])
     .filter(({ skill = "" }) => !findSkill(catalog, skill))
     .map(({ file, skill }) => ({ file, message: `a signal points at "${skill}", which is not installed` }));
   return [
     ...[...unreadable, ...pointless].map((problem) => ({ level: "error" as const, ...problem })),
-    ...allSkills(catalog).flatMap((skill) => lintSkill(skill, catalog, hookTokens)),
+    ...allSkills(catalog).flatMap((skill) => lintSkill(skill, catalog)),
   ];
 }

@@ -71,11 +71,8 @@ export async function loadSkill(
   const skill = requireSkill(catalog, name);
   if (skill.manual && by === "agent")
     throw new UserError(`Only the user may invoke the skill "${skill.name}".`, "Ask them to run it themselves.");
-  const { text, heldBack } = await assembleSkills(workspace, catalog, [skill], {
-    tokens: TOOL_RESULT_TOKENS,
-    session,
-    by,
-  });
+  const delivery = { tokens: TOOL_RESULT_TOKENS, session, by };
+  const { text, heldBack } = await assembleSkills(workspace, catalog, [skill], delivery);
   if (heldBack[0]) throw new UserError(heldBack[0], `Review ${skill.path}, and reword or remove that text.`);
   // A sandboxed agent can read the state but not write it, and must still get its skill.
   if (!workspace.dryRun)
@@ -86,11 +83,7 @@ export async function loadSkill(
 }
 
 /** Returns the skill's name as the index has it. */
-export async function dismissSkill(
-  workspace: Workspace,
-  name: string,
-  { session }: { session?: string } = {},
-): Promise<string> {
+export async function dismissSkill(workspace: Workspace, name: string, session?: string): Promise<string> {
   const skill = requireSkill(await openCatalog(workspace, "places"), name).name;
   if (!workspace.dryRun) await applyChange(workspace, "skills", [{ type: "skill-dismissed", skill }], session);
   return skill;
@@ -107,12 +100,8 @@ export async function unmuteSkills(workspace: Workspace, name?: string): Promise
     (standings.find(({ skill }) => skill === name)?.skill ??
       requireSkill(await openCatalog(workspace, "files"), name).name);
   const chosen = standings.filter(({ skill, strikes }) => strikes && (!wanted || skill === wanted));
-  if (chosen.length)
-    await applyChange(
-      workspace,
-      "skills",
-      chosen.map(({ skill }) => ({ type: "skill-unmuted", skill })),
-    );
+  const entries = chosen.map(({ skill }) => ({ type: "skill-unmuted" as const, skill }));
+  if (entries.length) await applyChange(workspace, "skills", entries);
   return chosen
     .filter((standing) => isMutedForGood(standing) || isCooling(standing, now, config.proactive_suggestions))
     .map(({ skill }) => skill);

@@ -75,22 +75,17 @@ function conclude(outcomes: Outcomes, record: SuggestionRecord, outcome: Suggest
 
 /** `session` is undefined for what is done on the command line, which answers any session's suggestion. */
 export function trackOutcome(outcomes: Outcomes, session: string | undefined, entry: Entry): void {
+  const { at } = entry;
   const inSession = () => outcomes.recent.filter((record) => record.session === session);
   const unanswered = (skill: string) =>
-    (session ? inSession() : outcomes.recent.filter(({ at }) => entry.at - at < LAPSES_AFTER.ms)).findLast(
+    (session ? inSession() : outcomes.recent.filter((record) => at - record.at < LAPSES_AFTER.ms)).findLast(
       (record) => record.skill === skill && (record.outcome === "pending" || record.outcome === "ignored"),
     );
   switch (entry.type) {
     case "skill-suggested":
       // Two runs that finish together can each present it.
       if (unanswered(entry.suggestion.skill)) break;
-      outcomes.recent.push({
-        ...entry.suggestion,
-        session: session ?? "",
-        at: entry.at,
-        outcome: "pending",
-        prompts: 0,
-      });
+      outcomes.recent.push({ ...entry.suggestion, session: session ?? "", at, outcome: "pending", prompts: 0 });
       break;
     case "skill-loaded": {
       const record = unanswered(entry.skill);
@@ -103,7 +98,7 @@ export function trackOutcome(outcomes: Outcomes, session: string | undefined, en
       if (record) conclude(outcomes, record, "dismissed");
       const standing = standingFor(outcomes, entry.skill);
       standing.strikes++;
-      standing.dismissal = { at: entry.at, types: record?.signal_types };
+      standing.dismissal = { at, types: record?.signal_types };
       break;
     }
     case "skill-unmuted":
@@ -131,20 +126,6 @@ export function ageOutcomes(outcomes: Outcomes, now: number, { max_recent }: Set
   outcomes.recent = outcomes.recent.slice(-max_recent);
 }
 
-export interface SuggestionStats {
-  presented: number;
-  accepted: number;
-  dismissed: number;
-  ignored: number;
-  pending: number;
-  used: number;
-  /** Shares of the suggestions that have an outcome; `used` is a share of the accepted ones. Null while there are none. */
-  rates: { accepted: number | null; dismissed: number | null; used: number | null };
-  healthy: boolean | null;
-  muted: string[];
-  recent: SuggestionRecord[];
-}
-
 const HEALTHY_ACCEPTANCE = 0.6;
 
 function outcomesFile({ personal }: Project): string {
@@ -156,7 +137,7 @@ export function readOutcomes(project: Project): Outcomes {
 }
 
 /** Over the suggestions that are kept, as of the last save. */
-export function suggestionStats({ project }: Workspace): SuggestionStats {
+export function suggestionStats({ project }: Workspace) {
   const { recent, standings } = readOutcomes(project);
   const count = (outcome: SuggestionRecord["outcome"]) => recent.filter((record) => record.outcome === outcome).length;
   const share = (part: number, whole: number) => (whole ? part / whole : null);
@@ -170,6 +151,7 @@ export function suggestionStats({ project }: Workspace): SuggestionStats {
     ignored: count("ignored"),
     pending,
     used,
+    // Shares of the suggestions that have an outcome; `used` is a share of the accepted ones. Null while there are none.
     rates: { accepted: share(accepted, decided), dismissed: share(dismissed, decided), used: share(used, accepted) },
     healthy: decided ? accepted / decided > HEALTHY_ACCEPTANCE : null,
     muted: standings.filter(isMutedForGood).map(({ skill }) => skill),

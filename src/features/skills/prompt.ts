@@ -3,16 +3,20 @@ import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { HookContext } from "../../session/context.ts";
 import { modeOf, type Workspace } from "../../session/workspace.ts";
-import { type Catalog, canOffer, findSkill, openCatalog } from "./catalog/catalog.ts";
+import { type Catalog, canOffer, findSkill, findSkills, isBundled, openCatalog } from "./catalog/catalog.ts";
 import { suggestionsAreOn } from "./hooks.ts";
 import { matchInProject, textSignals } from "./matching/match.ts";
-import { phrasesIn, readRequest } from "./matching/request.ts";
+import { type Phrase, phrasesIn, readRequest } from "./matching/request.ts";
 import { type SkillSession, startSkillSession, trackSkills } from "./session.ts";
 import { type Detector, promptSignals } from "./signals/detect.ts";
 import type { Signal } from "./skill.ts";
 
 const PHRASE_CONFIDENCE = 0.8;
 const MOST_TRIGGERED = 3;
+
+function phraseSignal({ skill, text }: Phrase): Signal {
+  return { skill, confidence: PHRASE_CONFIDENCE, reason: `the prompt says "${text}"`, signal_type: "task" };
+}
 
 /** The skills that a prompt loads, and the journal entries for what it signals. */
 function readPrompt(
@@ -28,22 +32,14 @@ function readPrompt(
   if (triggered.length || !suggests) return { triggered, entries: [] };
 
   const { files, signals: waiting } = session();
-  const isBundled = ({ skill }: Signal) => Number(findSkill(catalog, skill)?.tier === "bundled");
+  const bundled = ({ skill }: Signal) => Number(isBundled(catalog, skill));
   const signals = [
-    ...phrases.map(
-      ({ skill, text }): Signal => ({
-        skill,
-        confidence: PHRASE_CONFIDENCE,
-        reason: `the prompt says "${text}"`,
-        signal_type: "task",
-      }),
-    ),
+    ...phrases.map(phraseSignal),
     ...promptSignals(catalog.get<Detector[]>("prompt-detectors") ?? [], request.prose),
     ...textSignals(matchInProject(workspace, catalog, request, files)),
-  ].sort((a, b) => isBundled(a) - isBundled(b) || b.confidence - a.confidence);
-  const clear = signals.filter(
-    ({ confidence }) => confidence >= workspace.config.proactive_suggestions.confidence_threshold,
-  );
+  ].sort((a, b) => bundled(a) - bundled(b) || b.confidence - a.confidence);
+  const { confidence_threshold } = workspace.config.proactive_suggestions;
+  const clear = signals.filter(({ confidence }) => confidence >= confidence_threshold);
   const callsForOthers = clear.length > 0 && !clear.some(({ skill }) => waiting.some((held) => held.skill === skill));
   const entries = signals.map((signal): NewEntry => ({ type: "skill-signal", signal }));
   const hasMovedOn = waiting.length > 0 && (request.changesSubject || callsForOthers);
@@ -54,24 +50,8 @@ export async function skillsAtPrompt(context: HookContext<"user-prompt-submit">)
   const { host, typed } = context.event;
   const catalog = await openCatalog(context, "places");
   context.problems.push(...(catalog.get<Problem[]>("signal-problems") ?? []));
-  const named = hostOf(host)
-    .invokedSkills(typed)
-    .flatMap((name) => findSkill(catalog, name) ?? []);
-  if (named.length) {
-    const { deliverSkills } = await import("./deliver.ts");
-    await deliverSkills(
-      context,
-      catalog,
-      named.filter(({ hosts }) => hosts.includes(host)),
-      "host",
-    );
-    return deliverSkills(
-      context,
-      catalog,
-      named.filter(({ hosts }) => !hosts.includes(host)),
-      "user",
-    );
-  }
+  const invoked = findSkills(catalog, hostOf(host).invokedSkills(typed));
+  if (invoked.length) return (await import("./deliver.ts")).deliverInvoked(context, catalog, invoked);
   const session = () => context.session().skills;
   const suggests = suggestionsAreOn(context) && context.mode() === "normal";
   const { triggered, entries } = readPrompt(context, catalog, typed, { session, suggests });

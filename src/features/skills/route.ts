@@ -1,8 +1,7 @@
 import { hostOf } from "../../hosts/index.ts";
 import type { HookContext } from "../../session/context.ts";
 import { oneLine, tokensIn } from "../../text/plain.ts";
-import type { FindSkill } from "./assemble.ts";
-import { canOffer, findSkill, openCatalog } from "./catalog/catalog.ts";
+import { type Catalog, canOffer, findSkill, findSkills, openCatalog } from "./catalog/catalog.ts";
 import { lookUp } from "./catalog/tables.ts";
 import { type Match, matchInProject } from "./matching/match.ts";
 import { phrasesIn, readRequest } from "./matching/request.ts";
@@ -10,18 +9,16 @@ import { isMutedForGood, readOutcomes, standingOf } from "./outcomes.ts";
 import { type Detector, promptSignals } from "./signals/detect.ts";
 import type { AgentProfile, Skill } from "./skill.ts";
 
-/** What points at a skill when a subagent is spawned. Scores are on the matcher's scale. */
-export interface Leads {
-  task: readonly Pick<Match, "skill" | "score">[];
-  /** Matches for the agent's name and description. */
-  role: readonly Match[];
-  /** The skills that the agent's definition names. */
-  equipped: readonly string[];
-  /** An ontology server's `suggested_skills`. */
-  advised: readonly string[];
-}
+/** Something that points at a skill when a subagent is spawned. */
+type Lead = Pick<Match, "skill" | "score">;
 
-const WEIGHT = { role: 0.7, equipped: 1.6, advised: 2, toChild: 0.5, toParent: 0.25 };
+/**
+ * On the matcher's scale: an author's own phrase, a recognised kind of task, a skill that the agent's definition names, and
+ * one of an ontology server's `suggested_skills`.
+ */
+const SCORE = { phrase: 2, intent: 1, equipped: 1.6, advised: 2 };
+/** The share that counts of a match for the agent's name and description, and of a score that spreads along `compose`. */
+const WEIGHT = { role: 0.7, toChild: 0.5, toParent: 0.25 };
 /** A hint costs a subagent little, so the bar is a little lower than for a suggestion. */
 const LEAST_SCORE = 0.8;
 /** The many faint matches of any long task must not add up. */
@@ -30,20 +27,14 @@ const MOST_SKILLS = 4;
 const HINT_TOKENS = 300;
 
 /** Each lead scores its skill, and then a share of that score spreads one step along `compose`. */
-function rankSkills({ task, role, equipped, advised }: Leads, find: FindSkill): Skill[] {
-  const leads = [
-    ...task,
-    ...role.map(({ skill, score }) => ({ skill, score: score * WEIGHT.role })),
-    ...equipped.map((skill) => ({ skill, score: WEIGHT.equipped })),
-    ...advised.map((skill) => ({ skill, score: WEIGHT.advised })),
-  ];
+function rankSkills(leads: readonly Lead[], catalog: Catalog): Skill[] {
   const add = (scores: Map<Skill, number>, skill: Skill | undefined, score: number) =>
     skill && scores.set(skill, (scores.get(skill) ?? 0) + score);
   const direct = new Map<Skill, number>();
-  for (const { skill, score } of leads) if (score >= LEAST_LEAD) add(direct, find(skill), score);
+  for (const { skill, score } of leads) if (score >= LEAST_LEAD) add(direct, findSkill(catalog, skill), score);
   const total = new Map(direct);
   for (const [parent, score] of direct) {
-    for (const child of parent.compose.flatMap((name) => find(name) ?? [])) {
+    for (const child of findSkills(catalog, parent.compose)) {
       add(total, child, score * WEIGHT.toChild);
       add(total, parent, (direct.get(child) ?? 0) * WEIGHT.toParent);
     }
@@ -64,9 +55,6 @@ function renderHint(skills: readonly Skill[]): string | undefined {
   return lines.length > 1 ? lines.join("\n") : undefined;
 }
 
-/** On the matcher's scale: an author's own phrase, and a recognised kind of task. */
-const SCORE = { phrase: 2, intent: 1 };
-
 /** Where the host shows the task, the hint joins it at the spawn. Elsewhere it follows at the start, going by the turn's prompt. */
 export async function routeSkills(context: HookContext<"pre-tool-use" | "subagent-start">): Promise<void> {
   const { project, event } = context;
@@ -81,24 +69,22 @@ export async function routeSkills(context: HookContext<"pre-tool-use" | "subagen
   const request = readRequest(spawn?.task ?? turn.prompt);
   const intents = promptSignals(catalog.get<Detector[]>("prompt-detectors") ?? [], request.prose);
   const equipped = agent?.skills ?? [];
-  const ranked = rankSkills(
-    {
-      task: [
-        ...matchInProject(context, catalog, request, session.files),
-        ...phrasesIn(catalog, request.prose).map(({ skill }) => ({ skill, score: SCORE.phrase })),
-        ...intents.map(({ skill }) => ({ skill, score: SCORE.intent })),
-      ],
-      role: matchInProject(context, catalog, readRequest(`${type} ${agent?.description ?? ""}`), session.files),
-      equipped,
-      advised: session.advised,
-    },
-    (name) => findSkill(catalog, name),
-  );
+  const forRole = matchInProject(context, catalog, readRequest(`${type} ${agent?.description ?? ""}`), session.files);
+  const leads = [
+    ...matchInProject(context, catalog, request, session.files),
+    ...phrasesIn(catalog, request.prose).map(({ skill }) => ({ skill, score: SCORE.phrase })),
+    ...intents.map(({ skill }) => ({ skill, score: SCORE.intent })),
+    ...forRole.map(({ skill, score }) => ({ skill, score: score * WEIGHT.role })),
+    ...equipped.map((skill) => ({ skill, score: SCORE.equipped })),
+    ...session.advised.map((skill) => ({ skill, score: SCORE.advised })),
+  ];
   const outcomes = readOutcomes(project);
   // Claude Code itself gives an agent the skills that its definition names.
-  const isWanted = (name: string) =>
-    !isMutedForGood(standingOf(outcomes, name)) && !(showsTask && equipped.includes(name));
-  const hint = renderHint(ranked.filter(({ name }) => isWanted(name) && canOffer(findSkill(catalog, name))));
+  const isWanted = ({ name }: Skill) =>
+    !isMutedForGood(standingOf(outcomes, name)) &&
+    !(showsTask && equipped.includes(name)) &&
+    canOffer(findSkill(catalog, name));
+  const hint = renderHint(rankSkills(leads, catalog).filter(isWanted));
   if (hint && showsTask) context.reply.taskHint = hint;
   else if (hint) context.say({ text: hint, rank: "skill" });
 }

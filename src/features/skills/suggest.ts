@@ -3,7 +3,7 @@ import { lazy } from "../../model/lazy.ts";
 import { SECOND } from "../../model/time.ts";
 import type { HookContext } from "../../session/context.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import { type Catalog, canOffer, findSkill } from "./catalog/catalog.ts";
+import { type Catalog, canOffer, findSkill, isBundled } from "./catalog/catalog.ts";
 import { isMuted, readOutcomes } from "./outcomes.ts";
 import { renderSuggestion } from "./render.ts";
 import { isLive, type SkillSession } from "./session.ts";
@@ -57,7 +57,7 @@ export function suggestionsFor(
     now,
     settings,
     isMuted: (signal) => isMuted(outcomes(), signal, now, settings),
-    isBundled: (name) => findSkill(catalog, name)?.tier === "bundled",
+    isBundled: (name) => isBundled(catalog, name),
   }).filter(({ skill }) => canOffer(findSkill(catalog, skill)));
 }
 
@@ -66,7 +66,6 @@ export function suggestNext(context: HookContext, catalog: Catalog): void {
   if (context.event.agent || context.mode() !== "normal") return;
   const [suggestion] = suggestionsFor(context, catalog, context.session().skills);
   if (!suggestion) return;
-  const bundled = findSkill(catalog, suggestion.skill)?.tier === "bundled";
-  const entries = [{ type: "skill-suggested" as const, suggestion, bundled }];
+  const entries = [{ type: "skill-suggested" as const, suggestion, bundled: isBundled(catalog, suggestion.skill) }];
   context.say({ text: renderSuggestion(suggestion), rank: "skill", entries });
 }

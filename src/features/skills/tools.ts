@@ -8,7 +8,7 @@ export const TOOLS: Record<string, Tool> = {
     input: z.looseObject({ name: z.string(), dismiss: z.boolean().optional() }),
     run: async (workspace, { name, dismiss }, session) =>
       dismiss
-        ? `Dismissed ${await dismissSkill(workspace, name, { session })}.`
+        ? `Dismissed ${await dismissSkill(workspace, name, session)}.`
         : loadSkill(workspace, name, { session, by: "agent" }),
   }),
 };

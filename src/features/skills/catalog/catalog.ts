@@ -23,17 +23,16 @@ export interface CatalogSkill extends Skill {
   offered: boolean;
 }
 
-/** How much is checked for change: nothing at a tool call, the folders at a prompt, and otherwise every file. */
-export type ChangeCheck = "none" | "places" | "files";
-
 function isUnchanged(stamps: Record<string, string> = {}): boolean {
   return Object.keys(stamps).every((path) => stampOf(path) === stamps[path]);
 }
 
-export function openCatalog(scope: CatalogScope, check: ChangeCheck): Promise<Catalog> {
+/** `check` is how much is checked for change: nothing at a tool call, the folders at a prompt, and otherwise every file. */
+export function openCatalog(scope: CatalogScope, check: "none" | "places" | "files"): Promise<Catalog> {
   const { project, env, config, event } = scope;
   const nested = nestedSkillFolders(project.root, event?.cwd ?? process.cwd(), env);
   const variant = movedHostFolders(env) + nested.map(({ path }) => path).join();
+  const folders = { organisation: config.skills.folders, nested };
   return openCache(scope, {
     // Processes that see other skill folders must not overwrite each other's index.
     name: variant ? `skills-${fingerprint(variant)}` : "skills",
@@ -41,13 +40,7 @@ export function openCatalog(scope: CatalogScope, check: ChangeCheck): Promise<Ca
     isCurrent: (cached) =>
       check === "none" ||
       (isUnchanged(cached.get("places")) && (check === "places" || isUnchanged(cached.get("files")))),
-    compile: async (previous) =>
-      (await import("./compile.ts")).compileCatalog(
-        project,
-        env,
-        { organisation: config.skills.folders, nested },
-        previous,
-      ),
+    compile: async (previous) => (await import("./compile.ts")).compileCatalog(project, env, folders, previous),
   });
 }
 
@@ -59,8 +52,17 @@ export function findSkill(catalog: Catalog, name: string): CatalogSkill | undefi
   return row ?? (key.includes(":") ? findSkill(catalog, key.slice(key.lastIndexOf(":") + 1)) : undefined);
 }
 
+/** Those of the named skills that are installed. */
+export function findSkills(catalog: Catalog, names: readonly string[]): CatalogSkill[] {
+  return names.flatMap((name) => findSkill(catalog, name) ?? []);
+}
+
 export function allSkills(catalog: Catalog): CatalogSkill[] {
-  return (catalog.get<string[]>("names") ?? []).flatMap((name) => findSkill(catalog, name) ?? []);
+  return findSkills(catalog, catalog.get<string[]>("names") ?? []);
+}
+
+export function isBundled(catalog: Catalog, name: string): boolean {
+  return findSkill(catalog, name)?.tier === "bundled";
 }
 
 /** The index may be stale, so a skill is offered only while its file is the one that was screened. */

@@ -66,7 +66,10 @@ export async function compileCatalog(project: Project, env: Environment, folders
   const agentStamps = stampsOf([...agentFolders, ...agentFiles]);
   const inTime = timeForFiles();
   const agents = agentFiles.flatMap((file) => readAgent(file, inTime) ?? []).reverse();
+  const agentRows = agents.map((agent) => [agent.name.toLowerCase(), agent] as const);
   const offered = installed.filter(({ skill }) => isOffered(skill));
+  // The trigger of a skill that is held back stays, so that the user hears why it did not load.
+  const triggerable = installed.filter(({ skill }) => isOffered({ ...skill, risk: undefined }));
   const own = installed.filter(({ skill }) => skill.tier !== "bundled").map(({ skill, stamp }) => [skill.path, stamp]);
   const signals = readSignalFiles(project, previous?.get("signal-layers"));
   return {
@@ -79,14 +82,7 @@ export async function compileCatalog(project: Project, env: Environment, folders
     "signal-definitions": signals.definitions,
     ...compileSignals(signals.definitions, offered),
     ...tableShards("skills", skillRows(installed)),
-    ...tableShards(
-      "agents",
-      agents.map((agent) => [agent.name.toLowerCase(), agent]),
-    ),
-    // The trigger of a skill that is held back stays, so that the user hears why it did not load.
-    ...compileTerms(
-      offered,
-      installed.filter(({ skill }) => isOffered({ ...skill, risk: undefined })),
-    ),
+    ...tableShards("agents", agentRows),
+    ...compileTerms(offered, triggerable),
   };
 }

@@ -27,7 +27,7 @@ export interface ExtraFolders {
   nested: readonly SkillFolder[];
 }
 
-export interface Discovery {
+interface Discovery {
   installed: Installed[];
   agentFolders: string[];
   /** Stamps of the folders and settings whose change can add or remove a skill. */
@@ -102,12 +102,8 @@ export async function discoverSkills(
     files: {},
     problems: hosts.flatMap(({ problems }) => problems),
   };
-  const named = organisation.map((path) =>
-    resolve(
-      project.root,
-      path.replace(/^~(?=$|[\\/])/, () => project.home),
-    ),
-  );
+  const withHome = (path: string) => path.replace(/^~(?=$|[\\/])/, () => project.home);
+  const named = organisation.map((path) => resolve(project.root, withHome(path)));
   for (const file of named.filter((path) => !statOf(path)))
     found.problems.push({ file, message: "is named in skills.folders, but does not exist" });
   const folders: SkillFolder[] = [

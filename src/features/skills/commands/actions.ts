@@ -5,7 +5,6 @@ import { colors, EXIT, isInteractive, plain, show, table } from "../../../termin
 import { currentWorkspace, viewedWorkspace } from "../../../terminal/workspace.ts";
 import { oneLine, plural } from "../../../text/plain.ts";
 import { openCatalog } from "../catalog/catalog.ts";
-import { HOOK_TOKENS } from "../deliver.ts";
 import { lintSkills } from "../lint.ts";
 import { addSkill, dismissSkill, installedSkills, loadSkill, unmuteSkills } from "../load.ts";
 import { suggestionStats } from "../outcomes.ts";
@@ -38,7 +37,7 @@ export async function add(name: string, options: Output & { host?: HostId }): Pr
 
 export async function lint(options: Output): Promise<void> {
   const workspace = await viewedWorkspace();
-  const findings = lintSkills(await openCatalog(workspace, "files"), HOOK_TOKENS);
+  const findings = lintSkills(await openCatalog(workspace, "files"));
   const errors = findings.filter(({ level }) => level === "error").length;
   const lines = findings.map(({ level, file, ...problem }) => {
     const label = level === "error" ? colors.red(level) : colors.yellow(level);

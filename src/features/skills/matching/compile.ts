@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { groupBy } from "../../../model/lazy.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { parseYaml } from "../../../store/yaml.ts";
 import type { Installed } from "../catalog/discover.ts";
@@ -11,19 +12,15 @@ import { type Phrase, phraseKey, plainPhrase } from "./request.ts";
 import { type Concept, type TermInfo, type TermLookup, termsOf, weightOf, wordsOf } from "./terms.ts";
 
 const list = z.optional(z.string());
-const Entries = z.optional(
-  z.record(
-    z.string(),
-    z.strictObject({
-      names: z.string(),
-      cues: list,
-      within: list,
-      files: list,
-      packages: list,
-      common: z.optional(z.boolean()),
-    }),
-  ),
-);
+const Entry = z.strictObject({
+  names: z.string(),
+  cues: list,
+  within: list,
+  files: list,
+  packages: list,
+  common: z.optional(z.boolean()),
+});
+const Entries = z.optional(z.record(z.string(), Entry));
 const VocabularyFile = z.strictObject({
   languages: Entries,
   technologies: Entries,
@@ -132,17 +129,13 @@ export function compileTerms(offered: readonly Installed[], triggerable: readonl
       lexicon.set(term, info);
     }
   }
-  const phrases = new Map<string, Phrase[]>();
-  for (const phrase of triggerable.flatMap(phrasesOf))
-    phrases.set(phraseKey(phrase.text), [...(phrases.get(phraseKey(phrase.text)) ?? []), phrase]);
+  const phrases = groupBy(triggerable.flatMap(phrasesOf), ({ text }) => phraseKey(text));
+  const profiles = profiled.map(({ profile }, number) => [String(number), profile] as const);
   return {
     size: { skills: offered.length, phrases: phrases.size },
     markers,
     ...tableShards("terms", lexicon),
     ...tableShards("phrases", phrases),
-    ...tableShards(
-      "profiles",
-      profiled.map(({ profile }, number) => [String(number), profile]),
-    ),
+    ...tableShards("profiles", profiles),
   };
 }

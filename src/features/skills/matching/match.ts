@@ -10,12 +10,10 @@ import type { Vocabulary } from "./compile.ts";
 import type { Request } from "./request.ts";
 import { type Mention, type TermInfo, type TermLookup, termsOf, weightOf, wordsOf } from "./terms.ts";
 
-export interface Candidate {
-  /** The skill's number in the index. */
-  number: number;
-  /** What each place in the prompt says for the skill, strongest first. */
-  evidence: { phrase: string; value: number }[];
-}
+/** What each place in the prompt says for a skill, strongest first. */
+type Evidence = { phrase: string; value: number }[];
+
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 const MOST_CANDIDATES = 16;
 const LEAST_EVIDENCE = 0.25;
@@ -38,8 +36,8 @@ function weigh(term: string, { sources }: Mention, lexicon: TermLookup, hundreds
   return { skills, shares, counted };
 }
 
-function evidenceFor(number: number, terms: readonly ReturnType<typeof weigh>[]): Candidate["evidence"] {
-  const byPlace = new Map<number, Candidate["evidence"][number]>();
+function evidenceFor(number: number, terms: readonly ReturnType<typeof weigh>[]): Evidence {
+  const byPlace = new Map<number, Evidence[number]>();
   for (const { skills, shares, counted } of terms) {
     const share = shares[skills.indexOf(number)];
     if (!share) continue;
@@ -55,14 +53,14 @@ function evidenceFor(number: number, terms: readonly ReturnType<typeof weigh>[])
   return [...byPlace.values()].sort((a, b) => b.value - a.value);
 }
 
-/** The few skills whose text shares most with the prompt. `hundreds` is the number of skills, in hundreds. */
-function shortlist(mentions: ReadonlyMap<string, Mention>, lexicon: TermLookup, hundreds: number): Candidate[] {
+/** The few skills whose text shares most with the prompt, by their numbers in the index. `hundreds` counts all skills. */
+function shortlist(mentions: ReadonlyMap<string, Mention>, lexicon: TermLookup, hundreds: number) {
   const terms = [...mentions]
     .map(([term, mention]) => weigh(term, mention, lexicon, hundreds))
     .filter(({ skills }) => skills.length);
   const totals = new Map<number, number>();
   for (const { skills, shares, counted } of terms) {
-    const value = counted.reduce((total, source) => total + source.value, 0);
+    const value = sum(counted.map((source) => source.value));
     skills.forEach((number, place) => {
       totals.set(number, (totals.get(number) ?? 0) + value * (shares[place] ?? 0));
     });
@@ -86,13 +84,6 @@ export interface Profile {
   bundled: boolean;
 }
 
-/** Asked only once a skill is in the running. */
-export interface Surroundings {
-  /** The terms of the technologies that the project and the files in play show. */
-  stack(): ReadonlySet<string>;
-  loadsOf(skill: string): number;
-}
-
 export interface Match {
   skill: string;
   /** 1 where a suggestion becomes worth making. */
@@ -101,9 +92,12 @@ export interface Match {
   phrases: string[];
 }
 
-interface Reading extends Surroundings {
+/** What a skill is held against. The functions are called only once a skill is on the shortlist. */
+interface Reading {
   mentions: ReadonlyMap<string, Mention>;
   languages: readonly string[];
+  stack(): ReadonlySet<string>;
+  loadsOf(skill: string): number;
 }
 
 /** The evidence that earns a score of 1, among a hundred skills and in a prompt of the usual length. */
@@ -127,9 +121,7 @@ const CONFIDENCE = { atOne: 0.7, most: 0.95 };
 const LEAST_SCORE = 0.5;
 const WORTH_QUOTING = 0.15;
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-
-function fitOf(profile: Profile, { evidence }: Candidate, { mentions, languages, stack, loadsOf }: Reading): number {
+function fitOf(profile: Profile, evidence: Evidence, { mentions, languages, stack, loadsOf }: Reading): number {
   const unsaid = profile.requires.filter((term) => !mentions.has(term));
   const isInPlay = unsaid.every((term) => stack().has(term));
   const presence = (term: string) =>
@@ -148,28 +140,6 @@ function fitOf(profile: Profile, { evidence }: Candidate, { mentions, languages,
     (profile.bundled ? KEEPS.bundled : 1) *
     (1 + BONUS.perLoad * Math.min(BONUS.mostLoads, loadsOf(profile.name)))
   );
-}
-
-/** Skills ranked by how well their own text fits the request. */
-function matchSkills(catalog: Catalog, request: Request, surroundings: Surroundings): Match[] {
-  const lexicon = lazyBy((term) => lookUp<TermInfo>(catalog, "terms", term));
-  const words = wordsOf(request.prose);
-  const mentions = termsOf(words, lexicon);
-  const languages = [...mentions.keys()].filter((term) => lexicon(term)?.concept?.kind === "language");
-  const hundreds = Math.max(1, (catalog.get<{ skills: number }>("size")?.skills ?? 0) / 100);
-  const bar = ENOUGH * (1 + SIZE_PENALTY * Math.log(hundreds)) * Math.max(1, Math.sqrt(words.length / USUAL_WORDS));
-  return shortlist(mentions, lexicon, hundreds)
-    .map((candidate) => {
-      const profile = lookUp<Profile>(catalog, "profiles", String(candidate.number)) as Profile;
-      const fit = fitOf(profile, candidate, { ...surroundings, mentions, languages });
-      const quoted = candidate.evidence.filter(({ value }, rank) => !rank || value > WORTH_QUOTING).slice(0, 3);
-      return {
-        skill: profile.name,
-        score: (fit * (request.isReply ? KEEPS.reply : 1)) / bar,
-        phrases: quoted.map(({ phrase }) => phrase),
-      };
-    })
-    .sort((a, b) => b.score - a.score);
 }
 
 /** The best match as a signal. A score of 1 just passes the default gate. */
@@ -198,16 +168,31 @@ function stackOf(catalog: Catalog, root: string, filesInPlay: readonly string[])
   return new Set([...present(files, names), ...present(packages, mentioned)]);
 }
 
-/** Matches on the skills' own text, helped by the project's languages, the files in play and what this user loads. */
+/** Skills ranked by how well their own text fits the request, helped by the project's languages, the files in play and what this user loads. */
 export function matchInProject(
   { project }: Workspace,
   catalog: Catalog,
   request: Request,
   files: readonly string[],
 ): Match[] {
+  const lexicon = lazyBy((term) => lookUp<TermInfo>(catalog, "terms", term));
+  const words = wordsOf(request.prose);
+  const mentions = termsOf(words, lexicon);
   const outcomes = lazy(() => readOutcomes(project));
-  return matchSkills(catalog, request, {
+  const reading: Reading = {
+    mentions,
+    languages: [...mentions.keys()].filter((term) => lexicon(term)?.concept?.kind === "language"),
     stack: lazy(() => stackOf(catalog, project.root, [...request.files, ...files])),
     loadsOf: (skill) => standingOf(outcomes(), skill)?.loads ?? 0,
-  });
+  };
+  const hundreds = Math.max(1, (catalog.get<{ skills: number }>("size")?.skills ?? 0) / 100);
+  const bar = ENOUGH * (1 + SIZE_PENALTY * Math.log(hundreds)) * Math.max(1, Math.sqrt(words.length / USUAL_WORDS));
+  return shortlist(mentions, lexicon, hundreds)
+    .map(({ number, evidence }) => {
+      const profile = lookUp<Profile>(catalog, "profiles", String(number)) as Profile;
+      const fit = fitOf(profile, evidence, reading) * (request.isReply ? KEEPS.reply : 1);
+      const quoted = evidence.filter(({ value }, rank) => !rank || value > WORTH_QUOTING).slice(0, 3);
+      return { skill: profile.name, score: fit / bar, phrases: quoted.map(({ phrase }) => phrase) };
+    })
+    .sort((a, b) => b.score - a.score);
 }

@@ -29,16 +29,8 @@ export function signalFiles({ user, team, personal }: Project): string[] {
   return [...new Set([user, team, personal])].map((folder) => join(folder, "signals.yaml"));
 }
 
-function faultOf({
-  skill,
-  files,
-  prompt,
-  command,
-  output,
-  run,
-  after,
-  reason = "",
-}: LayeredSignal): string | undefined {
+function faultOf(signal: LayeredSignal): string | undefined {
+  const { skill, files, prompt, command, output, run, after, reason = "" } = signal;
   if (!skill) return "needs a `skill`, or the `id` of an earlier signal";
   if (!(files ?? prompt ?? command ?? output ?? run ?? after))
     return "needs one of `files`, `prompt`, `command`, `output`, `run` or `after`";
@@ -93,12 +85,9 @@ function compileDetector(definition: SignalDefinition, id: string, skill: string
   const list = <T>(value: T | T[] | undefined) => (value === undefined ? undefined : ([value].flat() as T[]));
   const signal_type = definition.signal_type ?? (files ? "file" : prompt ? "task" : "error");
   const isNegated = (glob: string) => /^!(?!\()/.test(glob);
-  const excluded = [
-    ...listOf(except),
-    ...listOf(files)
-      .filter(isNegated)
-      .map((glob) => glob.slice(1)),
-  ];
+  const globs = listOf(files);
+  const included = globs.filter((glob) => !isNegated(glob));
+  const excluded = [...listOf(except), ...globs.filter(isNegated).map((glob) => glob.slice(1))];
   const stated = reason && !injectionRisk(reason) ? oneLine(reason, 120) : undefined;
   return {
     signal: {
@@ -108,11 +97,7 @@ function compileDetector(definition: SignalDefinition, id: string, skill: string
       signal_type,
       rule: signal_type === "error" ? id : undefined,
     },
-    files: files
-      ? listOf(files)
-          .filter((glob) => !isNegated(glob))
-          .map(fileGlob)
-      : undefined,
+    files: files ? included.map(fileGlob) : undefined,
     except: excluded.length ? excluded.map(fileGlob) : undefined,
     prompt: list(prompt),
     unless: list(unless),
@@ -129,9 +114,9 @@ function compileDetector(definition: SignalDefinition, id: string, skill: string
 
 function ownDetectors({ skill, file: { fields } }: Installed): Detector[] {
   const definitions = [fields.signals ?? []].flat().filter((signal) => typeof signal !== "string");
-  return [...definitions, ...(listOf(fields.paths).length ? [{ files: listOf(fields.paths) }] : [])].map(
-    (definition, index) => compileDetector(definition, `own.${index}`, skill.name, skill.tier === "bundled"),
-  );
+  const files = listOf(fields.paths);
+  if (files.length) definitions.push({ files });
+  return definitions.map((each, index) => compileDetector(each, `own.${index}`, skill.name, skill.tier === "bundled"));
 }
 
 /** One shard for each kind of event, so that a hook parses only the detectors that could fire. */

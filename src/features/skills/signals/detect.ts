@@ -83,6 +83,8 @@ function countLines(detector: Detector, output: string): number {
     .filter((line) => mayMatch(detector, line.toLowerCase()) && patterns.some((pattern) => pattern.test(line))).length;
 }
 
+type IsAfter = (event: "merge" | "clone") => boolean;
+
 export function callSignals(detectors: readonly Detector[], call: FinishedCall, isAfter: IsAfter): Signal[] {
   const { output } = call;
   const command = call.command.slice(0, 2000);
@@ -100,8 +102,6 @@ export function callSignals(detectors: readonly Detector[], call: FinishedCall, 
     return atLeast ? { ...signal, tally: { seen, needed: atLeast } } : signal;
   });
 }
-
-export type IsAfter = (event: "merge" | "clone") => boolean;
 
 /** `request` is the user's own prose, without what they pasted. */
 export function promptSignals(detectors: readonly Detector[], request: string): Signal[] {
@@ -142,10 +142,10 @@ export function isAfterMerge(repository: Repository | undefined, now: number, se
 
 /** Whether a command brought another line of work into this one, with or without conflicts. */
 export function hasMerged(command: string, output: string, failed: boolean): boolean {
-  return (
-    /(?:^|[;&|(\n])\s*(?:git(?: -[Cc] \S+)* (?:merge|pull|rebase)|gh pr merge)(?![\w-]| +--(?:abort|quit|help))/.test(
-      command,
-    ) &&
-    (failed ? /^(?:CONFLICT|Merge made|Fast-forward|Successfully rebased)/m.test(output) : !/up.to.date/.test(output))
-  );
+  const merges =
+    /(?:^|[;&|(\n])\s*(?:git(?: -[Cc] \S+)* (?:merge|pull|rebase)|gh pr merge)(?![\w-]| +--(?:abort|quit|help))/;
+  if (!merges.test(command)) return false;
+  return failed
+    ? /^(?:CONFLICT|Merge made|Fast-forward|Successfully rebased)/m.test(output)
+    : !/up.to.date/.test(output);
 }
