@@ -39,16 +39,10 @@ export async function briefOnRules(context: HookContext<"session-start" | "subag
   for (const rule of due) if (!rule.twin || !due.some(({ id }) => id === rule.twin)) context.say(rule);
 }
 
-export async function remindBeforeCall(
-  context: HookContext<"pre-tool-use">,
-  { matches, standing }: Judgement,
-): Promise<void> {
-  if (matches?.length)
-    (await import("./enforce/reminders.ts")).settleMatches(
-      context,
-      matches,
-      standing.map(({ rule }) => rule),
-    );
+export async function remindBeforeCall(context: HookContext<"pre-tool-use">, judgement: Judgement): Promise<void> {
+  if (!judgement.matches?.length) return;
+  const stopping = judgement.standing.map(({ rule }) => rule);
+  (await import("./enforce/reminders.ts")).settleMatches(context, judgement.matches, stopping);
 }
 
 const isLearnCall = ({ call }: HookContext<"post-tool-use">["event"]) =>
@@ -109,9 +103,6 @@ export async function checkTurnEnd(context: HookContext<"stop">): Promise<void> 
   const { reminderText, settleMatches } = await import("./enforce/reminders.ts");
   const unmet = event.continued ? [] : matches.filter(({ followed, rule }) => !followed && !rule.partial);
   if (unmet.length) reply.unfinished = [reply.unfinished, ...unmet.map(reminderText)].filter(Boolean).join("\n");
-  settleMatches(
-    context,
-    [...matches.filter(({ followed }) => followed), ...unmet],
-    unmet.map(({ rule }) => rule.id),
-  );
+  const stopping = unmet.map(({ rule }) => rule.id);
+  settleMatches(context, [...matches.filter(({ followed }) => followed), ...unmet], stopping);
 }

@@ -1,5 +1,4 @@
 import { checkFiles, problem, type Result, tried } from "../../model/health.ts";
-import type { NewEntry } from "../../model/journal.ts";
 import type { Problem } from "../../model/problem.ts";
 import { dayOf } from "../../model/time.ts";
 import type { Erase, Erased, Recallable } from "../../session/feature.ts";
@@ -8,7 +7,7 @@ import type { Workspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
 import { type Project, projectPath, teamRulesFolder } from "../../store/project.ts";
 import { plural } from "../../text/plain.ts";
-import { instinctFiles } from "./instincts/files.ts";
+import { changeEntry, instinctFiles } from "./instincts/files.ts";
 import { readArchivedInstincts, readInstinctFile, readInstincts } from "./instincts/store.ts";
 import { teamRules } from "./sources.ts";
 
@@ -79,10 +78,7 @@ export async function erase(workspace: Workspace, without: Erase): Promise<Erase
   const holding = readInstincts(project).filter(
     ({ status, behavior }) => status !== "deprecated" && without(behavior) !== behavior,
   );
-  const detail = "the user had its words erased";
-  const retired = holding.map(
-    ({ id }): NewEntry => ({ type: "instinct-change", instinct: id, change: { status: "deprecated" }, detail }),
-  );
+  const retired = holding.map((each) => changeEntry(each, { status: "deprecated" }, "the user had its words erased"));
   if (retired.length && !dryRun) await applyChange(workspace, "instincts", retired);
   return {
     entries: holding.map(({ id, behavior }) => ({ id, file: store, text: behavior })),

@@ -5,18 +5,14 @@ import type { Workspace } from "../../session/workspace.ts";
 import { attempt } from "../../store/logs.ts";
 import { redact } from "../../text/redact.ts";
 import { openTeamRules } from "./sources.ts";
-import { readPrompt, type Statement } from "./wording/read-prompt.ts";
+import { readPrompt } from "./wording/read-prompt.ts";
 
 const MOST_IN_A_PROMPT = 10;
 /** "allow 7k2f always" answers the guard, and is no rule. */
 const APPROVAL = /\ballow +\d[a-z]\d[a-z]\b/i;
 
 /** The rules that a prompt would have captured under these settings. */
-export function statementsIn(
-  { config }: Workspace,
-  prompt: string,
-  mode: () => Mode,
-): { statements: Statement[]; correction: boolean } {
+export function statementsIn({ config }: Workspace, prompt: string, mode: () => Mode): ReturnType<typeof readPrompt> {
   if (!config.instincts.enabled || config.learning.paused) return { statements: [], correction: false };
   const asTyped = readPrompt(prompt);
   // The whole prompt is redacted, since the end of a sentence can part a secret from its name. Few prompts need that.

@@ -29,11 +29,8 @@ export const TOOLS: Record<string, Tool> = {
       check: z.looseObject({}).optional().describe(CHECK_FORMS),
     }),
     async run(workspace, { observation, behavior, quote, check }, session) {
-      const { instinct, doubt } = await learnFromAgent(
-        workspace,
-        { observation, behavior, quote, check: readCheck(check) },
-        session,
-      );
+      const teaching = { observation, behavior, quote, check: readCheck(check) };
+      const { instinct, doubt } = await learnFromAgent(workspace, teaching, session);
       if (!instinct) return "The user has rejected this rule before, so it was not stored.";
       if (!isInForce(instinct))
         return `"${instinct.behavior}" is not active, because ${doubt ?? instinct.review}. It waits for the user's \`ingrained review\`.`;

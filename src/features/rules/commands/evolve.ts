@@ -60,12 +60,8 @@ export async function evolve(given: string | undefined, options: Options): Promi
     ({ name, instincts }) => !wanted || name === wanted || instincts.some(({ id }) => id === wanted),
   );
   if (!options.yes && (options.json || !isInteractive())) {
-    show(
-      promotions,
-      options,
-      (list) => renderPromotions(list) + (list.length ? "\nRun it with --yes to write these skills." : ""),
-    );
-    return;
+    const advice = promotions.length ? "\nRun it with --yes to write these skills." : "";
+    return show(promotions, options, () => renderPromotions(promotions) + advice);
   }
   if (!options.json) print(renderPromotions(promotions));
   const written: (Promotion & { files: string[] })[] = [];

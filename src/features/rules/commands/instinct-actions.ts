@@ -17,24 +17,21 @@ import type { Evidence, Instinct } from "../instincts/instinct.ts";
 import { EFFECTS, forceOf, isInForce } from "../instincts/life-cycle.ts";
 import { findInstinct, shortId } from "../instincts/lookup.ts";
 
-export function renderInstincts(instincts: readonly Instinct[]): string {
+function renderInstincts(instincts: readonly Instinct[]): string {
   if (!instincts.length)
     return "No instincts yet. State a rule in a session, or run `ingrained learn` or `ingrained import`.";
-  const rows = instincts.map((instinct) => {
-    const { status, confidence, times_succeeded, times_applied, behavior } = instinct;
-    return [
-      shortId(instinct),
-      status,
-      isInForce(instinct) ? forceOf(instinct) : "-",
-      confidence.toFixed(2),
-      `${times_succeeded}/${times_applied}`,
-      clip(behavior, 100),
-    ];
-  });
+  const rows = instincts.map((instinct) => [
+    shortId(instinct),
+    instinct.status,
+    isInForce(instinct) ? forceOf(instinct) : "-",
+    instinct.confidence.toFixed(2),
+    `${instinct.times_succeeded}/${instinct.times_applied}`,
+    clip(instinct.behavior, 100),
+  ]);
   return table(["id", "status", "effect", "conf.", "held", "rule"], rows);
 }
 
-export function renderInstinct(instinct: Instinct): string {
+function renderInstinct(instinct: Instinct): string {
   const { quote, check, linked_to, times_succeeded, times_failed, times_broken, times_repeated } = instinct;
   const reach = instinct.only_session ? ", for one session" : "";
   const effect = isInForce(instinct) ? EFFECTS[forceOf(instinct)] : "It has no effect.";
@@ -54,15 +51,11 @@ export function renderInstinct(instinct: Instinct): string {
     "team rule": instinct.shared_as,
     review: instinct.review,
   };
-  return plain(
-    [
-      instinct.id,
-      ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(12)}${value}` : [])),
-    ].join("\n"),
-  );
+  const lines = Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(12)}${value}` : []));
+  return plain([instinct.id, ...lines].join("\n"));
 }
 
-export function renderEvidence(evidence: readonly Evidence[]): string {
+function renderEvidence(evidence: readonly Evidence[]): string {
   const rows = evidence.map(({ at, kind, confidence, session, detail }) => [
     minuteOf(at),
     kind,
@@ -94,25 +87,16 @@ export async function learn(options: Wording & { confidence?: number; tag?: stri
   const { behavior, observation, confidence, tag: tags } = options;
   if (!behavior)
     throw new UsageError("There is no rule to learn.", "Give it in quotes: ingrained learn 'Use pnpm, not npm'");
-  const instinct = await learnByHand(await currentWorkspace(), {
-    behavior,
-    observation,
-    confidence,
-    tags,
-    check: checkOf(options),
-  });
+  const workspace = await currentWorkspace();
+  const instinct = await learnByHand(workspace, { behavior, observation, confidence, tags, check: checkOf(options) });
   if (instinct) show(instinct, options, renderInstinct);
 }
 
 export async function list(options: Output & { status?: string; all?: boolean }): Promise<void> {
-  const instincts = await currentInstincts(await viewedWorkspace(), {
-    archived: options.all || options.status === "pruned",
-  });
-  show(
-    instincts.filter(({ status }) => status === (options.status ?? status)),
-    options,
-    renderInstincts,
-  );
+  const archived = options.all || options.status === "pruned";
+  const instincts = await currentInstincts(await viewedWorkspace(), { archived });
+  const wanted = instincts.filter(({ status }) => status === (options.status ?? status));
+  show(wanted, options, renderInstincts);
 }
 
 export async function showOne(id: string, options: Output): Promise<void> {
@@ -127,12 +111,8 @@ export async function why(id: string, options: Output): Promise<void> {
 
 export async function edit(id: string, options: Wording & { enforce?: boolean; remind?: boolean }): Promise<void> {
   const { behavior, observation, enforce, remind } = options;
-  const change = {
-    behavior,
-    observation,
-    check: options.check === false ? null : checkOf(options),
-    enforced: enforce ?? (remind && false),
-  };
+  const check = options.check === false ? null : checkOf(options);
+  const change = { behavior, observation, check, enforced: enforce ?? (remind && false) };
   if (Object.values(change).every((value) => value === undefined))
     throw new UsageError("Nothing to change was given.", "See `ingrained instincts edit --help`.");
   const { workspace, instinct } = await openInstinct(id);

@@ -29,7 +29,7 @@ function callOf(example: string, root: string): ToolCall {
 }
 
 /** Runs a rule's examples through the hook's own judgement. Who acts, and in which worktree, is no part of an example. */
-export async function failingExamples(workspace: Workspace, rule: TeamRule): Promise<Problem[]> {
+async function failingExamples(workspace: Workspace, rule: TeamRule): Promise<Problem[]> {
   const { root } = workspace.project;
   const compiled = compileTeamRule({ ...rule, priority: "MUST" }, "");
   if (!compiled) return [];
@@ -63,11 +63,8 @@ export async function share(
 ): Promise<void> {
   const { workspace, instinct } = await openInstinct(id);
   // Nothing leaves the machine until the file is committed, so a script need not be asked.
-  if (
-    isInteractive() &&
-    !(await confirm(`Write "${options.text ?? instinct.behavior}" where the team can read it?`, options))
-  )
-    return;
+  const question = `Write "${options.text ?? instinct.behavior}" where the team can read it?`;
+  if (isInteractive() && !(await confirm(question, options))) return;
   const file = await shareInstinct(workspace, instinct, options);
   show({ file }, options, () => plain(`Wrote ${file}. Read it, then commit it to share it.`));
 }
@@ -75,21 +72,19 @@ export async function share(
 async function readRules() {
   const workspace = await currentWorkspace({ dryRun: true });
   workspace.problems = [];
-  return {
-    workspace,
-    rules: await teamRules({ ...workspace, config: { ...workspace.config, rules: { enabled: true } } }),
-  };
+  const config = { ...workspace.config, rules: { enabled: true } };
+  return { workspace, rules: await teamRules({ ...workspace, config }) };
 }
 
 export async function list(options: Options): Promise<void> {
   const { workspace, rules } = await readRules();
   for (const problem of workspace.problems) warn(`warning: ${describeProblem(problem)}`);
-  const rows = rules.map(({ id, priority, scope, check, title }) => [
-    id,
-    priority,
-    scope,
-    check ? "yes" : "no",
-    clip(title, 70),
+  const rows = rules.map((rule) => [
+    rule.id,
+    rule.priority,
+    rule.scope,
+    rule.check ? "yes" : "no",
+    clip(rule.title, 70),
   ]);
   const shown = rules.map((rule) => ({ ...rule, file: projectPath(workspace.project, rule.file) }));
   const none = "No team rules. See `ingrained share`, `ingrained rules suggest` and `ingrained rules add`.";
@@ -140,8 +135,7 @@ export async function addStarters(names: readonly string[], options: Options): P
   });
   if (!names.length) {
     const listed = starters.map(({ id, priority = "", title = "" }) => ({ id, priority, title }));
-    show(listed, options, () => table(["starter", "priority", "title"], listed.map(Object.values)));
-    return;
+    return show(listed, options, () => table(["starter", "priority", "title"], listed.map(Object.values)));
   }
   const unknown = names.find((name) => !starters.some(({ id }) => id === name));
   if (unknown) throw new UserError(`There is no starter rule "${unknown}".`, "`ingrained rules add` lists them.");

@@ -56,17 +56,12 @@ function removedByGit(command: SimpleCommand): string[] {
 }
 
 /** `git rm` deletes too, and deleting a folder deletes what a rule names inside it. */
-function alsoDeleted(
-  { touches, checkout }: Judgement,
-  local: readonly SimpleCommand[],
-  named: () => string[],
-): string[] {
+function alsoDeleted(judgement: Judgement, local: readonly SimpleCommand[], named: () => string[]): string[] {
+  const { touches, checkout } = judgement;
   const byGit = local.flatMap(removedByGit);
   const gone = [...touches.flatMap(({ op, path }) => (op === "delete" ? path : [])), ...byGit];
-  const inside = gone.length
-    ? named().filter((path) => gone.some((folder) => isWithin(folder, path)) && checkout.stat(path))
-    : [];
-  return [...byGit, ...inside];
+  if (!gone.length) return [];
+  return [...byGit, ...named().filter((path) => gone.some((folder) => isWithin(folder, path)) && checkout.stat(path))];
 }
 
 function pathsRead(call: ToolCall, local: readonly SimpleCommand[]): string[] {
@@ -80,16 +75,16 @@ function pathsRead(call: ToolCall, local: readonly SimpleCommand[]): string[] {
 
 function commandActs(commands: readonly SimpleCommand[], checkout: Checkout): Act[] {
   let branch: string | undefined;
-  return commands.flatMap((command) => {
-    const name = command.remote ? undefined : milestoneOf(command);
-    const acts: Act[] = [
-      { kind: "command", command, branch },
-      ...(name ? [{ kind: "milestone" as const, name, command, branch }] : []),
-    ];
-    const git = command.remote ? undefined : readGit(command);
+  const acts: Act[] = [];
+  for (const command of commands) {
+    acts.push({ kind: "command", command, branch });
+    if (command.remote) continue;
+    const name = milestoneOf(command);
+    if (name) acts.push({ kind: "milestone", name, command, branch });
+    const git = readGit(command);
     branch = (git && branchSwitch(git, checkout.stat)?.to) ?? branch;
-    return acts;
-  });
+  }
+  return acts;
 }
 
 /** What a call would do, as rules see it. Acts that take work to find are left out unless some rule is about them. */
@@ -144,12 +139,8 @@ function candidatesFor(acts: readonly Act[], sources: readonly Shards[], session
   return new Map(pairs.filter(([rule]) => !rule.session || rule.session === sessionKey(session)));
 }
 
-async function isFollowed(
-  rule: Rule,
-  act: Act,
-  { commands = [], state }: Surroundings,
-  root: string,
-): Promise<boolean> {
+async function isFollowed(rule: Rule, act: Act, around: Surroundings, root: string): Promise<boolean> {
+  const { commands = [], state } = around;
   if (!rule.when.require) return Boolean(rule.obeyed);
   const line = act.kind === "milestone" && act.command ? commands.slice(0, commands.indexOf(act.command) + 1) : [];
   return (await import("./requirement.ts")).isMet(rule.when.require, state().passed, line, root);
@@ -210,19 +201,17 @@ export function adviceOf({ when: { require }, instead }: Rule): string | undefin
   return instead && (/^[A-Z]/.test(instead) ? instead.replace(/\.$/, "") : `Use \`${instead}\``);
 }
 
-function findingOf({ rule, act, followed }: Match): Finding[] {
+function findingOf({ rule, act, followed }: Match): Finding | [] {
   if (followed || rule.action === "remind") return [];
-  return [
-    {
-      verdict: rule.action,
-      rule: rule.id,
-      target: targetOf(act),
-      subject: subjectOf(act),
-      reason: rule.reason,
-      advice: adviceOf(rule),
-      byUser: true,
-    },
-  ];
+  return {
+    verdict: rule.action,
+    rule: rule.id,
+    target: targetOf(act),
+    subject: subjectOf(act),
+    reason: rule.reason,
+    advice: adviceOf(rule),
+    byUser: true,
+  };
 }
 
 export async function judgeByRules(judgement: Judgement, workspace: Workspace): Promise<void> {

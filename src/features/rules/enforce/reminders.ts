@@ -19,10 +19,9 @@ function evidenceIn({ rule, followed }: Match, stopping: readonly string[]): Evi
 export function settleMatches(context: HookContext, matches: readonly Match[], stopping: readonly string[]): void {
   for (const match of matches) {
     const { rule, act, followed } = match;
-    const reminds = !followed && rule.action === "remind";
     // A call that is refused shows nothing about the rules that did not refuse it.
     if (context.reply.refusal?.verdict === "deny" && !stopping.includes(rule.id)) continue;
-    if (reminds)
+    if (!followed && rule.action === "remind")
       context.say({
         rank: "rule",
         fromTeam: rule.source === "team",

@@ -7,12 +7,14 @@ import type { Statement } from "../wording/read-prompt.ts";
 import type { Retraction } from "../wording/retraction.ts";
 import { opposes } from "../wording/similarity.ts";
 import { isSame, liveOne } from "./admit.ts";
-import type { Capture, InstinctChange } from "./files.ts";
+import { type Capture, changeEntry } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { isInForce } from "./life-cycle.ts";
-import { describedBy, lastMentioned, shortId } from "./lookup.ts";
+import { describedBy, mentionedIn, shortId } from "./lookup.ts";
 import { captureOf } from "./record.ts";
 import { readInstincts } from "./store.ts";
+
+type Prompting = HookContext<"user-prompt-submit">;
 
 const ASK_TO_LEARN =
   "Ingrained: if the user has just stated a lasting rule, not a one-off, call the `learn` tool with their whole sentence as the quote. Otherwise ignore this.";
@@ -57,14 +59,10 @@ function muteOpposites(context: HookContext, capture: Capture, instincts: readon
 }
 
 /** Saves at once, so that the rule holds from the very next call, and tells the user what was made of their words. */
-export async function captureStatements(
-  context: HookContext<"user-prompt-submit">,
-  statements: readonly Statement[],
-): Promise<void> {
+export async function captureStatements(context: Prompting, statements: readonly Statement[]): Promise<void> {
   const folder = pathWithin(context.project.root, realPath(context.event.cwd));
-  const captures = statements.map((statement) =>
-    alsoFrom(folder, captureOf(statement, sessionKey(context.event.session))),
-  );
+  const session = sessionKey(context.event.session);
+  const captures = statements.map((statement) => alsoFrom(folder, captureOf(statement, session)));
   for (const capture of captures) context.record({ type: "capture", capture, occasion: turnKey(context) });
   const failures = await saveInHook(context);
   if ((!failures || failures.has("instincts")) && captures.some(({ active }) => active)) return context.tell(NOT_SAVED);
@@ -79,8 +77,6 @@ export async function captureStatements(
   }
 }
 
-type Prompting = HookContext<"user-prompt-submit">;
-
 /** The instincts that the user may mean. Several mean that it is not clear. */
 function meantBy({ about, narrow, lifts }: Retraction, context: Prompting): Instinct[] {
   const session = sessionKey(context.event.session);
@@ -92,15 +88,14 @@ function meantBy({ about, narrow, lifts }: Retraction, context: Prompting): Inst
   if (about) return describedBy(eligible, about);
   // Later in a session, "that rule" is more likely one of the project's than an instinct that has not come up.
   const newest = context.session().turn.number === 1 ? eligible.slice(-1) : [];
-  return [...lastMentioned(eligible, session), ...newest].slice(0, 1);
+  return [...mentionedIn(eligible, session), ...newest].slice(0, 1);
 }
 
 function takeBack(instinct: Instinct, { sessionOnly, narrow }: Retraction, context: Prompting): void {
   const rule = `"${oneLine(instinct.behavior, 160).replace(/\.$/, "")}"`;
-  const recordChange = (change: InstinctChange, detail: string) =>
-    context.record({ type: "instinct-change", instinct: instinct.id, change, detail });
   if (narrow) {
-    recordChange({ only_session: sessionKey(context.event.session) }, "the user limited it to one session");
+    const only_session = sessionKey(context.event.session);
+    context.record(changeEntry(instinct, { only_session }, "the user limited it to one session"));
     context.tell(`Ingrained: ${rule} now holds for this session only.`);
     return;
   }
@@ -108,13 +103,11 @@ function takeBack(instinct: Instinct, { sessionOnly, narrow }: Retraction, conte
     context.record({ type: "instinct-mute", instinct: instinct.id });
     context.tell(`Ingrained: ${rule} is set aside for this session.`);
   } else {
-    recordChange({ status: "deprecated" }, "the user said to forget it");
+    context.record(changeEntry(instinct, { status: "deprecated" }, "the user said to forget it"));
     context.tell(`Ingrained forgot ${rule}. \`ingrained instincts restore ${shortId(instinct)}\` brings it back.`);
   }
-  context.say({
-    rank: "rule",
-    text: `Ingrained: the rule ${rule} no longer applies${sessionOnly ? " in this session" : ""}.`,
-  });
+  const until = sessionOnly ? " in this session" : "";
+  context.say({ rank: "rule", text: `Ingrained: the rule ${rule} no longer applies${until}.` });
 }
 
 /** "Forget that rule", "ignore it for this session" and "that was only for this session". */
@@ -125,8 +118,7 @@ export async function retract(context: Prompting, retraction: Retraction): Promi
   if (!instinct) return;
   if (another) {
     const choices = listSome(meant.map((each) => `${shortId(each)} "${oneLine(each.behavior, 60)}"`));
-    context.tell(`Ingrained: that could be ${choices}. Choose with \`ingrained instincts deprecate ID\`.`);
-    return;
+    return context.tell(`Ingrained: that could be ${choices}. Choose with \`ingrained instincts deprecate ID\`.`);
   }
   takeBack(instinct, retraction, context);
   await saveInHook(context);

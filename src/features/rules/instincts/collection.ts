@@ -72,15 +72,13 @@ function supersedeOpposites({ instincts }: Collection, newer: Instinct, when: Wh
 export function activate(collection: Collection, instinct: Instinct, when: When): void {
   supersedeOpposites(collection, instinct, when);
   const active = collection.instincts.filter((other) => other !== instinct && other.status === "active");
-  if (active.length >= collection.limits.max_active) {
+  const { max_active } = collection.limits;
+  if (active.length >= max_active) {
     const [weakest] = active
       .filter(isObserved)
       .sort((a, b) => a.confidence - b.confidence || a.updated_at.localeCompare(b.updated_at));
     if (!weakest || (isObserved(instinct) && weakest.confidence > instinct.confidence)) {
-      Object.assign(instinct, {
-        status: "candidate",
-        review: `${collection.limits.max_active} instincts are active already`,
-      });
+      Object.assign(instinct, { status: "candidate", review: `${max_active} instincts are active already` });
       return;
     }
     prune(collection, weakest, when, "a stronger instinct needed its place");

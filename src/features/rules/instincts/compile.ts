@@ -32,11 +32,9 @@ function reasonOf(instinct: Instinct): string {
 export function rulesOf(instinct: Instinct): Rule[] {
   const { id, check, enforced, whole, replacement, lesson, only_session: session, shared_as: twin } = instinct;
   const about = { id, source: "instinct", reason: reasonOf(instinct), session, twin } as const;
-  if (lesson)
-    return "edited" in lesson.trigger
-      ? [compileRule({ when: { paths: lesson.trigger.edited } }, { ...about, action: "remind", partial: true })]
-      : [];
-  if (!check) return [];
+  if (lesson && "edited" in lesson.trigger)
+    return [compileRule({ when: { paths: lesson.trigger.edited } }, { ...about, action: "remind", partial: true })];
+  if (lesson || !check) return [];
   const action = enforced ? actionOf(check) : "remind";
   const rule = compileRule(check, { ...about, action, partial: !whole && !enforced });
   return replacement

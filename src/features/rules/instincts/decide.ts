@@ -7,7 +7,7 @@ import { readLines } from "../../../store/journal.ts";
 import type { Project } from "../../../store/project.ts";
 import { redact, redactRecord } from "../../../text/redact.ts";
 import { outcomeOf } from "./capture.ts";
-import { type Capture, type InstinctChange, instinctFiles } from "./files.ts";
+import { type Capture, changeEntry, type InstinctChange, instinctFiles } from "./files.ts";
 import type { Evidence, Instinct } from "./instinct.ts";
 import { findInstinct } from "./lookup.ts";
 import { newInstinctId, readWording } from "./record.ts";
@@ -22,12 +22,16 @@ export interface Teaching {
   check?: Check;
 }
 
-export function cleanWording(text: string): string {
+function cleanWording(text: string): string {
   const line = redact(text).replace(/\s+/g, " ").trim();
   if (!line) throw new UserError("The rule is empty.");
   if (line.length > LONGEST_RULE)
     throw new UserError(`A rule may have ${LONGEST_RULE} characters at most.`, "Longer guidance belongs in a skill.");
   return line;
+}
+
+export function wordingOf({ behavior, observation }: Teaching): Pick<Capture, "behavior" | "observation"> {
+  return { behavior: cleanWording(behavior), observation: cleanWording(observation || "Always") };
 }
 
 /** Returns what became of the capture. Undefined when the user has rejected the same rule before. */
@@ -49,8 +53,7 @@ export function learnByHand(
 ): Promise<Instinct | undefined> {
   const teaching = withoutSecrets(given);
   const { check, confidence, tags = [] } = teaching;
-  const behavior = cleanWording(teaching.behavior);
-  const observation = cleanWording(teaching.observation || "Always");
+  const { behavior, observation } = wordingOf(teaching);
   const read = readWording(behavior);
   // A condition in words is a qualifier that no check has parsed.
   const checked = check
@@ -96,20 +99,15 @@ export async function changeInstinct(
 ): Promise<Instinct> {
   if (status === "pruned")
     throw new UserError(`${id} is in the archive.`, `Bring it back with \`ingrained instincts restore ${id}\`.`);
-  await applyChange(workspace, "instincts", [{ type: "instinct-change", instinct: id, change, detail }]);
+  await applyChange(workspace, "instincts", [changeEntry({ id }, change, detail)]);
   return findInstinct(await currentInstincts(workspace, { archived: true }), id);
 }
 
 /** Puts a candidate, a deprecated instinct or an archived one in force. */
 export async function acceptInstinct(workspace: Workspace, instinct: Instinct): Promise<Instinct> {
   const { status, id } = instinct;
-  if (status !== "pruned")
-    return changeInstinct(
-      workspace,
-      instinct,
-      { status: status === "promoted" ? status : "active", review: null },
-      "the user accepted it",
-    );
+  const change: InstinctChange = { status: status === "promoted" ? status : "active", review: null };
+  if (status !== "pruned") return changeInstinct(workspace, instinct, change, "the user accepted it");
   await applyChange(workspace, "instincts", [{ type: "instinct-adopt", record: instinct, restored: true }]);
   return findInstinct(readInstincts(workspace.project), id);
 }

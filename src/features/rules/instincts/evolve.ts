@@ -10,23 +10,13 @@ import { type Project, projectPath } from "../../../store/project.ts";
 import { confine } from "../../../store/team-file.ts";
 import { loadSkills } from "../../skills/index.ts";
 import { currentInstincts } from "./decide.ts";
-import type { InstinctChange } from "./files.ts";
+import { changeEntry } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { type Promotion, rankPromotions, skillText } from "./promotion.ts";
 
 /** One file when a host's folder is a link to the other's. */
 function skillFiles(project: Project, name: string): string[] {
   return [...new Set(HOSTS.map((host) => confine(project, join(project.root, host.projectSkills, name, "SKILL.md"))))];
-}
-
-async function changeAll(
-  workspace: Workspace,
-  instincts: readonly Instinct[],
-  change: InstinctChange,
-  detail: string,
-): Promise<void> {
-  const entries = instincts.map(({ id }) => ({ type: "instinct-change" as const, instinct: id, change, detail }));
-  await applyChange(workspace, "instincts", entries);
 }
 
 export async function listPromotions(workspace: Workspace): Promise<Promotion[]> {
@@ -44,12 +34,9 @@ export async function promote(workspace: Workspace, promotion: Promotion): Promi
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, skillText(promotion));
   }
-  await changeAll(
-    workspace,
-    instincts,
-    { status: "promoted", promoted_to_skill: name },
-    `promoted to the skill ${name}`,
-  );
+  const change = { status: "promoted", promoted_to_skill: name } as const;
+  const entries = instincts.map((instinct) => changeEntry(instinct, change, `promoted to the skill ${name}`));
+  await applyChange(workspace, "instincts", entries);
   return files.map((file) => projectPath(project, file));
 }
 
@@ -66,6 +53,9 @@ export async function revertPromotion(workspace: Workspace, name: string): Promi
     removeFile(file);
     if (!listFolder(dirname(file)).length) rmdirSync(dirname(file));
   }
-  await changeAll(workspace, instincts, { status: "deprecated" }, `the skill ${name} was withdrawn`);
+  const entries = instincts.map((each) =>
+    changeEntry(each, { status: "deprecated" }, `the skill ${name} was withdrawn`),
+  );
+  await applyChange(workspace, "instincts", entries);
   return instincts;
 }

@@ -42,3 +42,7 @@ export type InstinctEntry =
   | { type: "instinct-adopt"; record: Instinct; restored?: boolean }
   /** The user set a rule aside for this session. */
   | { type: "instinct-mute"; instinct: string };
+
+export function changeEntry({ id }: { id: string }, change: InstinctChange, detail: string): InstinctEntry {
+  return { type: "instinct-change", instinct: id, change, detail };
+}

@@ -1,15 +1,16 @@
 import type { Check, Condition } from "../../../checks/schema.ts";
+import type { Mode } from "../../../model/config.ts";
 import { UserError } from "../../../model/problem.ts";
 import { modeOf, type Workspace } from "../../../session/workspace.ts";
 import { readJournal, sessionKey } from "../../../store/journal.ts";
 import { injectionRisk } from "../../../text/injection.ts";
 import { escapeRegExp } from "../../../text/plain.ts";
 import { compileWording } from "../wording/compile.ts";
-import { isAmbiguous, isProgram } from "../wording/programs.ts";
+import { namesProgram } from "../wording/programs.ts";
 import { readPrompt, type Statement } from "../wording/read-prompt.ts";
 import { sentencesOf } from "../wording/sentences.ts";
 import { NOT, opposes, spelledOut, termsOf } from "../wording/similarity.ts";
-import { cleanWording, storeCapture, type Teaching } from "./decide.ts";
+import { storeCapture, type Teaching, wordingOf } from "./decide.ts";
 import type { Capture } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 import { newInstinctId, readWording } from "./record.ts";
@@ -27,8 +28,15 @@ const canonical = (text: string) =>
     .replace(/\s+/g, " ")
     .replace(/^[\s"“]+|[\s"”.!。]+$/g, "");
 
-/** The user's own sentence, or run of sentences, that a quote gives whole, and the prompt that holds it. */
-function findQuote(quote: string, prompts: readonly string[]): { sentence: string; prompt: string } | undefined {
+/** The user's own sentence, or run of sentences, that the agent has quoted whole. */
+interface Source {
+  sentence: string;
+  prompt: string;
+  /** What the prompt hook makes of it, if anything. */
+  statement?: Statement;
+}
+
+function findQuote(quote: string, prompts: readonly string[]): Source | undefined {
   const wanted = canonical(quote);
   for (const prompt of wanted ? prompts.toReversed() : []) {
     const sentences = sentencesOf(prompt);
@@ -36,7 +44,9 @@ function findQuote(quote: string, prompts: readonly string[]): { sentence: strin
       [1, 2, 3].map((length) => sentences.slice(start, start + length).join(" ")),
     );
     const sentence = runs.find((run) => canonical(run) === wanted);
-    if (sentence) return { sentence, prompt };
+    if (!sentence) continue;
+    const statement = readPrompt(prompt).statements.find((each) => sentence.includes(each.sentence));
+    return { sentence, prompt, statement };
   }
   return undefined;
 }
@@ -45,10 +55,10 @@ function findQuote(quote: string, prompts: readonly string[]): { sentence: strin
  * Why the agent's wording cannot be taken for the user's, if it cannot. Any sentence can be quoted, so without this
  * a rule planted in a tool's output could ride on an innocent one.
  */
-function reasonToDoubt(wording: string, sentence: string, prompt: string): string | undefined {
+function reasonToDoubt(wording: string, { sentence, prompt }: Source): string | undefined {
   const said = prompt.toLowerCase();
   const isName = (word: string) =>
-    /[\w-]{2}[./][\w-]{2}|^--?\w|^[$~]/.test(word) || (isProgram(word) && !isAmbiguous(word) && word !== "git");
+    /[\w-]{2}[./][\w-]{2}|^--?\w|^[$~]/.test(word) || (namesProgram(word) && word !== "git");
   const foreign = spelledOut(wording).find((word) => isName(word) && !said.includes(word));
   if (foreign) return `it names ${foreign}, which the user did not`;
   if (opposes(wording, sentence)) return "it says the opposite of the quote";
@@ -97,42 +107,15 @@ function isNamedIn({ when, unless }: Check, sentence: string): boolean {
 
 type Wording = Pick<Capture, "observation" | "behavior">;
 
-/** The user's words that the agent has quoted. `statement` is what the prompt hook makes of them, if anything. */
-interface Source {
-  sentence: string;
-  prompt: string;
-  statement?: Statement;
-}
-
-function sourceOf(quote: string, prompts: readonly string[]): Source | undefined {
-  const found = findQuote(quote, prompts);
-  if (!found) return undefined;
-  const statement = readPrompt(found.prompt).statements.find(({ sentence }) => found.sentence.includes(sentence));
-  return { ...found, statement };
-}
-
-function doubtAbout(
-  { observation, behavior }: Wording,
-  source: Source | undefined,
-  isAutonomous: boolean,
-): string | undefined {
+function doubtAbout({ observation, behavior }: Wording, source: Source | undefined, mode: Mode): string | undefined {
   if (!source) return "the quote is not a whole sentence that the user typed in this session";
-  if (isAutonomous && source.statement?.certainty !== "plain")
+  if (mode === "autonomous" && source.statement?.certainty !== "plain")
     return "an unattended session captures only plainly stated rules";
-  return injectionRisk(`${observation}\n${behavior}`) ?? reasonToDoubt(behavior, source.sentence, source.prompt);
-}
-
-/** A condition that the user's words do not bear out is dropped. */
-function groundedObservation({ observation, behavior }: Wording, { sentence, prompt }: Source): string {
-  return reasonToDoubt(`${observation} ${behavior}`, sentence, prompt) ? "Always" : observation;
+  return injectionRisk(`${observation}\n${behavior}`) ?? reasonToDoubt(behavior, source);
 }
 
 /** The agent's check is used only where the user's sentence does not compile whole, and its `instead` only if they said it. */
-function readRule(
-  behavior: string,
-  quote: string | undefined,
-  given: Check | undefined,
-): ReturnType<typeof readWording> {
+function readRule(behavior: string, quote?: string, given?: Check): ReturnType<typeof readWording> {
   const read = readWording(quote ?? behavior);
   if (!given || (quote && read.whole)) return read;
   const check = { ...given, instead: quote?.includes(given.instead ?? "") ? given.instead : undefined };
@@ -147,15 +130,12 @@ export async function learnFromAgent(
 ): Promise<{ instinct?: Instinct; doubt?: string }> {
   if (workspace.config.learning.paused) throw new UserError("The user has paused learning, so nothing was stored.");
   const teaching = withoutSecrets(given);
-  const wording = {
-    behavior: cleanWording(teaching.behavior),
-    observation: cleanWording(teaching.observation || "Always"),
-  };
+  const { behavior, observation } = wordingOf(teaching);
   const entries = session ? readJournal(workspace.project, session).records : [];
   const prompts = entries.flatMap((entry) => (entry.type === "prompt" ? entry.text : []));
   const mode = modeOf(workspace, () => entries.some((entry) => entry.type === "place" && entry.autonomous));
-  const source = sourceOf(teaching.quote, prompts);
-  const doubt = doubtAbout(wording, source, mode === "autonomous");
+  const source = findQuote(teaching.quote, prompts);
+  const doubt = doubtAbout({ observation, behavior }, source, mode);
   const trusted = doubt ? undefined : source;
   const capture: Capture = {
     id: newInstinctId(),
@@ -163,12 +143,13 @@ export async function learnFromAgent(
     active: !doubt,
     // Doubted words must not pass for the user saying it again.
     past: Boolean(doubt),
-    observation: trusted ? groundedObservation(wording, trusted) : wording.observation,
-    behavior: wording.behavior,
+    // A condition that the user's words do not bear out is dropped.
+    observation: trusted && reasonToDoubt(`${observation} ${behavior}`, trusted) ? "Always" : observation,
+    behavior,
     quote: trusted?.sentence,
     only_session: source?.statement?.sessionOnly && session ? sessionKey(session) : undefined,
     wants_file: source?.statement?.wantsFile || undefined,
-    ...readRule(wording.behavior, trusted?.sentence, teaching.check),
+    ...readRule(behavior, trusted?.sentence, teaching.check),
   };
   const occasion = session && `${sessionKey(session)}:${prompts.length}`;
   return { instinct: await storeCapture(workspace, capture, session, occasion), doubt };

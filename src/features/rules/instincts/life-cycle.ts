@@ -21,28 +21,25 @@ function startOf({ start_confidence, confidence, times_succeeded, times_failed }
   return start_confidence ?? Math.min(1, Math.max(0, implied));
 }
 
-export type Observed = Omit<Evidence, "confidence">;
-
-function withdraw(instinct: Instinct, success: Evidence): void {
-  instinct.evidence.splice(instinct.evidence.indexOf(success), 1);
-  instinct.times_succeeded--;
-  instinct.times_applied--;
-}
-
-function countApplication(instinct: Instinct, { kind, at }: Observed, start: number): void {
-  instinct.times_applied++;
-  instinct[SUCCESSES.includes(kind) ? "times_succeeded" : "times_failed"]++;
-  const { times_succeeded: succeeded, times_failed: failed } = instinct;
+/** `earlier` is a success in the same turn, which this application replaces. */
+function countApplication(instinct: Instinct, succeeded: boolean, earlier: Evidence | undefined): void {
+  // The start is taken from the counts as they were.
+  const start = startOf(instinct);
+  if (earlier) {
+    instinct.evidence.splice(instinct.evidence.indexOf(earlier), 1);
+    instinct.times_succeeded--;
+  } else instinct.times_applied++;
+  instinct[succeeded ? "times_succeeded" : "times_failed"]++;
+  const { times_succeeded, times_failed } = instinct;
   instinct.start_confidence = start;
-  instinct.confidence = (succeeded + START_WEIGHT * start) / (succeeded + failed + START_WEIGHT);
-  instinct.last_applied_at = at;
+  instinct.confidence = (times_succeeded + START_WEIGHT * start) / (times_succeeded + times_failed + START_WEIGHT);
 }
 
 /**
  * The only way in which a count moves. A turn holds one application at most, and in it an objection outweighs a success.
  * Breaking or repeating a rule says nothing of its worth, so those are counted apart. Returns whether it counted.
  */
-export function addEvidence(instinct: Instinct, event: Observed): boolean {
+export function addEvidence(instinct: Instinct, event: Omit<Evidence, "confidence">): boolean {
   const { kind, occasion, at } = event;
   const earlier = (kinds: readonly Evidence["kind"][]) =>
     occasion ? instinct.evidence.find((other) => other.occasion === occasion && kinds.includes(other.kind)) : undefined;
@@ -52,10 +49,8 @@ export function addEvidence(instinct: Instinct, event: Observed): boolean {
   if (isCounted) return false;
 
   if (isApplication) {
-    // The start is taken from the counts as they were.
-    const start = startOf(instinct);
-    if (success) withdraw(instinct, success);
-    countApplication(instinct, event, start);
+    countApplication(instinct, SUCCESSES.includes(kind), success);
+    instinct.last_applied_at = at;
   }
   if (kind === "broken") instinct.times_broken++;
   if (kind === "repeated") instinct.times_repeated++;
@@ -80,14 +75,8 @@ export function isObserved({ origin }: Pick<Instinct, "origin">): boolean {
   return origin === "fix" || origin === "pattern";
 }
 
-export function isReadyToPromote({
-  status,
-  confidence,
-  times_applied,
-  times_succeeded,
-  only_session,
-  tags,
-}: Instinct): boolean {
+export function isReadyToPromote(instinct: Instinct): boolean {
+  const { status, confidence, times_applied, times_succeeded, only_session, tags } = instinct;
   const isProven = confidence >= 0.85 && times_applied >= 5 && times_succeeded >= 4;
   return isProven && status === "active" && !only_session && !tags.includes(NOT_A_SKILL);
 }

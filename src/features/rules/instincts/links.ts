@@ -7,6 +7,7 @@ import { currentBranch, projectPath } from "../../../store/project.ts";
 import { oneLine } from "../../../text/plain.ts";
 import type { Briefing } from "../sources.ts";
 import { isStatedIn } from "../wording/similarity.ts";
+import { changeEntry } from "./files.ts";
 import type { Instinct } from "./instinct.ts";
 
 type Link = NonNullable<Instinct["linked_to"]>;
@@ -15,12 +16,7 @@ type Linked = NonNullable<Briefing["inFile"]> & { id: string };
 /** Reads the hosts' instruction files, each at most once. */
 function openInstructions({ project, env, event }: HookContext) {
   const filesOf = (host: typeof event.host) => hostOf(host).instructionFiles(project, env);
-  const linesOf = lazyBy((file) =>
-    (readText(file) ?? "")
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean),
-  );
+  const linesOf = lazyBy((file) => (readText(file) ?? "").split("\n").flatMap((line) => line.trim() || []));
   return {
     /** The line that states a rule, in each file that has one. */
     linesStating({ behavior, line: link }: Linked): Pick<Link, "file" | "line">[] {
@@ -36,15 +32,10 @@ function openInstructions({ project, env, event }: HookContext) {
   };
 }
 
-function tie(context: HookContext, { id }: Linked, link: Link): void {
-  const detail = `linked to its line in ${link.file}`;
-  context.record({ type: "instinct-change", instinct: id, change: { linked_to: link }, detail });
-}
-
-function retire(context: HookContext, { id, behavior }: Linked, { file }: Link): void {
+function retire(context: HookContext, rule: Linked, { file }: Link): void {
   const change = { status: "deprecated", linked_to: null, wants_file: null } as const;
-  context.record({ type: "instinct-change", instinct: id, change, detail: `its line is gone from ${file}` });
-  context.tell(`Ingrained retired "${oneLine(behavior, 120)}", because its line is gone from ${file}.`);
+  context.record(changeEntry(rule, change, `its line is gone from ${file}`));
+  context.tell(`Ingrained retired "${oneLine(rule.behavior, 120)}", because its line is gone from ${file}.`);
 }
 
 /**
@@ -63,7 +54,8 @@ export async function syncLinks(context: HookContext, briefings: readonly Briefi
     const [first] = found;
     if (found.some(({ file }) => isLoaded(file))) settled.push(id);
     if (first && !link) {
-      tie(context, briefing, { file: projectPath(project, first.file), line: first.line, ...place });
+      const linked_to = { file: projectPath(project, first.file), line: first.line, ...place };
+      context.record(changeEntry(briefing, { linked_to }, `linked to its line in ${linked_to.file}`));
       changed = true;
     }
     // Another branch or worktree may simply not have the line yet.

@@ -22,14 +22,11 @@ export function findInstinct(instincts: readonly Instinct[], given: string): Ins
   );
 }
 
-/** The instinct that "that rule" means: the one that came up last in this session. */
-export function lastMentioned(instincts: readonly Instinct[], session: string): Instinct[] {
+/** The instincts that came up in this session, the latest first. That one is what "that rule" means. */
+export function mentionedIn(instincts: readonly Instinct[], session: string): Instinct[] {
   const lastHere = ({ evidence }: Instinct) =>
     evidence.findLast((event) => event.session === session && event.kind !== "followed")?.at ?? "";
-  return instincts
-    .filter(lastHere)
-    .sort((a, b) => lastHere(b).localeCompare(lastHere(a)))
-    .slice(0, 1);
+  return instincts.filter(lastHere).sort((a, b) => lastHere(b).localeCompare(lastHere(a)));
 }
 
 /** The instincts that best fit "the pnpm rule". Several mean that it is not clear. */
@@ -41,7 +38,6 @@ export function describedBy(instincts: readonly Instinct[], about: string): Inst
   });
   const best = Math.max(0.5, ...scored.map(({ score }) => score || 0));
   const fitting = scored.filter(({ score }) => score === best).map(({ instinct }) => instinct);
-  return fitting.some(({ status }) => status !== "candidate")
-    ? fitting.filter(({ status }) => status !== "candidate")
-    : fitting;
+  const settled = fitting.filter(({ status }) => status !== "candidate");
+  return settled.length ? settled : fitting;
 }

@@ -34,13 +34,9 @@ export function rankPromotions(
     const group = promotions.find((promotion) => promotion.instincts.some(isRelated));
     const slug = slugOf(instinct.behavior);
     const isTaken = [...skills, ...promotions].some(({ name }) => name === slug);
+    const name = isTaken ? `${slug}-${slugOf(instinct.id).slice(-6)}` : slug;
     if (group) group.instincts.push(instinct);
-    else
-      promotions.push({
-        name: isTaken ? `${slug}-${slugOf(instinct.id).slice(-6)}` : slug,
-        instincts: [instinct],
-        score: scoreOf(instinct),
-      });
+    else promotions.push({ name, instincts: [instinct], score: scoreOf(instinct) });
   }
   return promotions;
 }
@@ -71,12 +67,10 @@ export function skillText({ name, instincts }: Promotion): string {
     [...new Set(instincts.map((instinct) => `- ${oneLine(line(instinct), 600)}`))].join("\n");
   const when = ({ observation }: Instinct) => (isAlways(observation) ? "In all work on this project." : observation);
   const triggers = [...new Set(instincts.flatMap(triggersOf))];
+  const rule = ({ behavior }: Instinct) => withoutLeadIn(behavior);
   const frontmatter = {
     name,
-    description: oneLine(
-      `A convention of this project. ${instincts.map(({ behavior }) => withoutLeadIn(behavior)).join(" ")}`,
-      500,
-    ),
+    description: oneLine(`A convention of this project. ${instincts.map(rule).join(" ")}`, 500),
     version: "1.0.0",
     status: "active",
     triggers: triggers.length ? triggers : [name.replaceAll("-", " ")],
@@ -85,7 +79,7 @@ export function skillText({ name, instincts }: Promotion): string {
   };
   const sections = [
     `## When it applies\n\n${list(when)}`,
-    `## What to do\n\n${list(({ behavior }) => withoutLeadIn(behavior))}`,
+    `## What to do\n\n${list(rule)}`,
     `## How to verify\n\n${list(verification)}`,
   ];
   return `---\n${stringify(frontmatter, { lineWidth: 0 })}---\n\n# ${name}\n\n${sections.join("\n\n")}\n`;

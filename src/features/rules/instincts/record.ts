@@ -15,8 +15,7 @@ export function newInstinctId(): string {
 
 /** What a rule's wording gives: its tags and, if it names a command, path or step, its check. */
 export function readWording(sentence: string): Pick<Capture, "tags" | "check" | "whole" | "replacement"> {
-  const compiled = compileWording(sentence);
-  const { check, whole, replacement } = compiled ?? {};
+  const { check, whole, replacement } = compileWording(sentence) ?? {};
   return { tags: tagsOf(sentence), ...withoutSecrets({ check, whole, replacement }) };
 }
 

@@ -14,11 +14,8 @@ export function withoutLeadIn(sentence: string): string {
 
 /** A name for a file or a skill. */
 export function slugOf(sentence: string): string {
-  const words =
-    withoutLeadIn(sentence)
-      .toLowerCase()
-      .replace(/['’]/g, "")
-      .match(/[a-z\d]+/g) ?? [];
+  const text = withoutLeadIn(sentence).toLowerCase().replace(/['’]/g, "");
+  const words = text.match(/[a-z\d]+/g) ?? [];
   const kept = words.filter((word) => !["a", "an", "the", "always"].includes(word)).slice(0, 6);
   return kept.join("-").slice(0, 48).replace(/-$/, "") || `rule-${fingerprint(sentence).slice(0, 6)}`;
 }

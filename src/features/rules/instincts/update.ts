@@ -30,12 +30,9 @@ function apply(collection: Collection, entry: Entry, when: When): void {
   }
 }
 
-const asLines = (instincts: readonly Instinct[]) =>
-  instincts.map((instinct) => `${JSON.stringify(instinct)}\n`).join("");
-
 /** Returns the damaged lines, which are left out of the file. */
 function rewrite({ project, write }: Saving, file: string, { instincts, damaged }: InstinctFile): string[] {
-  const text = asLines(instincts);
+  const text = instincts.map((instinct) => `${JSON.stringify(instinct)}\n`).join("");
   if (text !== readRange(file, 0).toString()) write(file, text, { flush: true });
   const keptIn = instinctFiles(project).damaged;
   for (const { line } of damaged)
@@ -45,11 +42,8 @@ function rewrite({ project, write }: Saving, file: string, { instincts, damaged 
 
 /** Only these can get a check enforced, and so need the code that replays it over the journal. */
 function mayEnforceCheck(entry: Entry): boolean {
-  return (
-    entry.type === "capture" ||
-    entry.type.startsWith("instinct-") ||
-    (entry.type === "evidence" && entry.kind === "broken")
-  );
+  if (entry.type === "evidence") return entry.kind === "broken";
+  return entry.type === "capture" || entry.type.startsWith("instinct-");
 }
 
 /** Evidence that is archived twice after a crash is read as one. */

@@ -88,7 +88,7 @@ export function commandLine(actions: readonly Pick<Action, "text" | "folder">[])
  * - `task`: any other of the project's own tasks and scripts.
  * - `discards`: could destroy work or data.
  */
-export type Purpose = "prepares" | "formats" | "task" | "discards" | "nothing";
+type Purpose = "prepares" | "formats" | "task" | "discards" | "nothing";
 
 const PREPARES =
   "install generate gen codegen typegen proto protoc sqlc mockgen mockery migrate migration makemigrations prepare setup bootstrap configure";

@@ -140,14 +140,11 @@ function fixIn(failure: Failure, result: Result, actions: Action[]): Observation
   const failedRuns = runsOf(failure.result);
   for (const [index, passed] of actions.entries()) {
     for (const failed of passed.run ? failedRuns : []) {
-      const isSame = covers(passed, failed);
       // A line may hold several runs, of which this one was unchanged.
       const isRepeat = failedRuns.some((other) => commandLine([other]) === commandLine([passed]));
       const form = isRepeat ? undefined : changeOfForm(passed, failed, error);
-      const steps =
-        (isSame || form) && !isWeakened(passed, failed)
-          ? remedies(failure, passed, actions.slice(0, index))
-          : undefined;
+      if (!(form || covers(passed, failed)) || isWeakened(passed, failed)) continue;
+      const steps = remedies(failure, passed, actions.slice(0, index));
       const lesson = steps && (form ? [...steps.filter((step) => purposeOf(step) === "prepares"), passed] : steps);
       if (!lesson?.length || !lesson.every((step) => step.repeatable && purposeOf(step) !== "discards")) continue;
       const command = commandLine(lesson);

@@ -13,7 +13,8 @@ export interface Hint {
   command: string;
 }
 
-export interface Judgement {
+/** How one application of a hint went. */
+export interface HintOutcome {
   id: string;
   worked: boolean;
   at: number;
@@ -21,7 +22,7 @@ export interface Judgement {
 }
 
 /** Is shown the session's entries in order, and speaks when one of them settles an application. */
-type Judge = (entry: Entry) => Pick<Judgement, "worked" | "detail"> | undefined;
+type Judge = (entry: Entry) => Pick<HintOutcome, "worked" | "detail"> | undefined;
 
 const shown = ({ command = "" }: Result) => `\`${oneLine(command, 80)}\``;
 
@@ -69,7 +70,7 @@ function judgePattern(glob: string, command: string): Judge {
 }
 
 /** The applications of hints that were settled at or after index `from`: at most one for each hint in a turn, and none without evidence. */
-export function judgeHints(history: readonly Entry[], from: number, hints: readonly Hint[]): Judgement[] {
+export function judgeHints(history: readonly Entry[], from: number, hints: readonly Hint[]): HintOutcome[] {
   return hints.flatMap(({ id, trigger, command }) => {
     const judge = "error" in trigger ? judgeFix(trigger.error, command) : judgePattern(trigger.edited, command);
     let isCounted = false;

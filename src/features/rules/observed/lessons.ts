@@ -2,24 +2,18 @@ import type { Entry } from "../../../model/journal.ts";
 import type { Batch, Saving } from "../../../session/save.ts";
 import { modeOf } from "../../../session/workspace.ts";
 import { newInstinctId } from "../instincts/record.ts";
-import { type Hint, judgeHints } from "./hints.ts";
+import { type Hint, type HintOutcome, judgeHints } from "./hints.ts";
 import { mayTeach, type Observation } from "./observation.ts";
 import { observe } from "./observe.ts";
 
-function captureOfLesson(
-  { origin, key, observation, behavior, trigger, command }: Observation,
-  past: boolean,
-  at: number,
-): Entry {
-  const about = {
-    id: newInstinctId(),
-    origin,
-    observation,
-    behavior,
-    tags: [origin],
-    lesson: { key, trigger, command },
-  };
-  return { type: "capture", at, capture: { ...about, active: origin === "fix" && !past, past } };
+function captureOfLesson({ key, trigger, command, at, ...words }: Observation, past: boolean, now: number): Entry {
+  const about = { id: newInstinctId(), ...words, tags: [words.origin], lesson: { key, trigger, command } };
+  return { type: "capture", at: past ? now : at, capture: { ...about, active: words.origin === "fix" && !past, past } };
+}
+
+function evidenceOf({ id, worked, at, detail }: HintOutcome, session: string): Entry {
+  const kind = worked ? "worked" : "failed";
+  return { type: "evidence", at, instinct: id, kind, occasion: `${session}:${at}`, detail };
 }
 
 /**
@@ -40,16 +34,7 @@ export async function lessonsIn(batch: Batch, hints: readonly Hint[], saving: Sa
   const observed = config.learning.paused || (isAutonomous && !past) ? [] : observe(all, from);
   return [
     ...stated,
-    ...observed.map((lesson) => captureOfLesson(lesson, past, past ? now : lesson.at)),
-    ...(past ? [] : judgeHints(all, from, hints)).map(
-      ({ id, worked, at, detail }): Entry => ({
-        type: "evidence",
-        at,
-        instinct: id,
-        kind: worked ? "worked" : "failed",
-        occasion: `${session}:${at}`,
-        detail,
-      }),
-    ),
+    ...observed.map((lesson) => captureOfLesson(lesson, past, now)),
+    ...(past ? [] : judgeHints(all, from, hints)).map((outcome) => evidenceOf(outcome, session)),
   ];
 }

@@ -52,10 +52,8 @@ function findPatterns(history: readonly Entry[], from: number): Observation[] {
     const own = (entry.edited ?? []).filter((path) => !/^(?:\/|\w:)/.test(path));
     if (own.length) edits = [...edits, ...own.map((path) => ({ path, index }))].slice(-MOST_RECENT_EDITS);
     if (entry.outcome === "failure" || entry.outcome === "cancelled") continue;
-    for (const command of followUpsIn(
-      entry,
-      edits.map(({ path }) => path),
-    )) {
+    const paths = edits.map(({ path }) => path);
+    for (const command of followUpsIn(entry, paths)) {
       const fresh = edits.filter((edit) => edit.index > (lastRun.get(command) ?? -1)).map(({ path }) => globsOf(path));
       lastRun.set(command, index);
       const narrow = command.includes(EDITED_FILES) ? [] : fresh.flatMap((globs) => globs[0] ?? []);

@@ -13,15 +13,6 @@ import { fingerprint, oneLine } from "../../../text/plain.ts";
 import { excerpt } from "../../../text/redact.ts";
 import type { Briefing } from "../sources.ts";
 
-export interface TeamRules<T> {
-  rules: TeamRule[];
-  /** What `prepare` made of each rule. */
-  prepared: T[];
-  problems: Problem[];
-  /** The stamp of every file that was read. */
-  sources: Record<string, string>;
-}
-
 const MOST_FILES = 2000;
 const MOST_CHARACTERS = 8 * 1024 * 1024;
 
@@ -30,13 +21,12 @@ function sizeOf({ text, check }: TeamRule): number {
   return text.length + JSON.stringify(check ?? "").length * [check?.when.program].flat().length;
 }
 
-/** A file that no longer parses keeps the rules that it had in `lastGood`. `prepare` counts towards a file's time. */
-function readTeamRules<T>(
-  project: Project,
-  lastGood: readonly TeamRule[],
-  prepare: (rule: TeamRule) => T,
-): TeamRules<T> {
-  const { rules, prepared, problems, sources }: TeamRules<T> = { rules: [], prepared: [], problems: [], sources: {} };
+/** A file that no longer parses keeps the rules that it had in `lastGood`. Preparing its rules counts towards its time. */
+function readTeamRules(project: Project, lastGood: readonly TeamRule[]) {
+  const prepared: Prepared[] = [];
+  const problems: Problem[] = [];
+  // The stamp of every file that was read.
+  const sources: Record<string, string> = {};
   const files = teamRuleFiles(project);
   if (files.length > MOST_FILES)
     problems.push({ file: teamRulesFolder(project), message: `only the first ${MOST_FILES} files are read` });
@@ -50,19 +40,18 @@ function readTeamRules<T>(
         const found = readRuleFile(project, file);
         const size = found.rules.reduce((sum, rule) => sum + sizeOf(rule), 0);
         if (size > room) throw new FileProblem({ file, message: "would take the team's rules past the limit of 8 MB" });
-        return { ...found, size, prepared: found.rules.map(prepare) };
+        return { ...found, size, prepared: found.rules.map((rule) => prepare(project, rule)) };
       });
       room -= read.size;
-      rules.push(...read.rules);
       prepared.push(...read.prepared);
       problems.push(...read.problems);
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
-      rules.push(...(earlier.get(file) ?? []));
-      prepared.push(...(earlier.get(file) ?? []).map(prepare));
+      prepared.push(...(earlier.get(file) ?? []).map((rule) => prepare(project, rule)));
       problems.push(error.problem);
     }
   }
+  const rules = prepared.map(({ rule }) => rule);
   const firstWithId = new Map<string, TeamRule>();
   for (const rule of rules) {
     if (rule.document) sources[rule.document] = stampOf(rule.document);
@@ -73,27 +62,27 @@ function readTeamRules<T>(
   return { rules, prepared, problems, sources };
 }
 
+const SUMMARY_LENGTH = 300;
+
 /** The rule in one line: its own text if that is short, else its title and the start of its text. */
-function summaryOf({ id, title, text }: TeamRule, length: number): string {
+function summaryOf({ id, title, text }: TeamRule): string {
   const prose = text
     .replace(/^---\n[\s\S]*?\n---\n/, "")
     .replace(/^#+ .*$/gm, "")
     .trim();
-  const titled =
-    title === id || prose.toLowerCase().includes(title.toLowerCase().replace(/[.…]$/, ""))
-      ? prose
-      : `${title}: ${prose}`;
-  return oneLine(excerpt(prose ? titled : title, length * 8), length);
+  const needsTitle = title !== id && !prose.toLowerCase().includes(title.toLowerCase().replace(/[.…]$/, ""));
+  const titled = needsTitle ? `${title}: ${prose}` : prose;
+  return oneLine(excerpt(prose ? titled : title, SUMMARY_LENGTH * 8), SUMMARY_LENGTH);
 }
 
-const ACTOR_OF_SCOPE = { agents: "subagent", orchestrator: "main" } as const;
+const ACTOR_OF_SCOPE = { all: undefined, agents: "subagent", orchestrator: "main" } as const;
 
 /** MUST stops and SHOULD reminds, unless the check asks for less. MAY is never checked. */
 export function compileTeamRule(rule: TeamRule, summary: string): Rule | undefined {
   const { id, check, priority, scope } = rule;
   if (!check || priority === "MAY") return undefined;
   const action = priority === "SHOULD" ? "remind" : actionOf(check);
-  const actor = scope === "all" ? check.when.actor : ACTOR_OF_SCOPE[scope];
+  const actor = ACTOR_OF_SCOPE[scope] ?? check.when.actor;
   return compileRule(
     { ...check, when: { ...check.when, actor } },
     { id, source: "team", action, reason: `[${FROM_REPOSITORY}] Team rule ${id} (${priority}): ${summary}` },
@@ -108,10 +97,11 @@ export interface Summary {
   problems: Problem[];
 }
 
-const SUMMARY_LENGTH = 300;
 const FEW_FILES = 10;
 
-function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: Briefing; problem?: Problem } {
+type Prepared = { rule: TeamRule; check?: Rule; briefing?: Briefing; problem?: Problem };
+
+function prepare(project: Project, rule: TeamRule): Prepared {
   const { id, scope, priority, file, document, check } = rule;
   const risk = injectionRisk([id, rule.title, rule.text, check?.instead, check?.when.require].join("\n"));
   if (risk) {
@@ -121,12 +111,10 @@ function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: B
       id: id.replace(/[^\w.-]/g, "").slice(0, 40),
       check: check && !injectionRisk(check.when.require ?? "") ? { ...check, instead: undefined } : undefined,
     };
-    return {
-      check: compileTeamRule(wordless, "see `ingrained rules list`."),
-      problem: { file, message: `its text is held back from the agent: ${risk}` },
-    };
+    const problem = { file, message: `its text is held back from the agent: ${risk}` };
+    return { rule, check: compileTeamRule(wordless, "see `ingrained rules list`."), problem };
   }
-  const summary = summaryOf(rule, SUMMARY_LENGTH);
+  const summary = summaryOf(rule);
   const more = document && summary.endsWith("…") ? ` (all of it: ${projectPath(project, document)})` : "";
   const briefing: Briefing = {
     id,
@@ -135,14 +123,11 @@ function prepare(project: Project, rule: TeamRule): { check?: Rule; briefing?: B
     text: `- ${priority}: ${summary}${more}`,
     rank: priority === "MUST" ? "rule" : "advice",
     fromTeam: true,
-    actor: scope === "all" ? undefined : ACTOR_OF_SCOPE[scope],
+    actor: ACTOR_OF_SCOPE[scope],
   };
   // A rule with a check is given when it applies.
   const isBriefed = priority !== "MAY" && (!check || check.when.before);
-  return {
-    check: compileTeamRule(rule, summary),
-    briefing: isBriefed ? briefing : undefined,
-  };
+  return { rule, check: compileTeamRule(rule, summary), briefing: isBriefed ? briefing : undefined };
 }
 
 /** What a rule's words tell the agent to run. */
@@ -152,9 +137,7 @@ function commandsToRun(text: string): string[] {
 }
 
 export function compileTeamRules(project: Project, previous: Shards | undefined): Record<string, unknown> {
-  const { rules, prepared, problems, sources } = readTeamRules(project, previous?.get("rules") ?? [], (rule) =>
-    prepare(project, rule),
-  );
+  const { rules, prepared, problems, sources } = readTeamRules(project, previous?.get("rules") ?? []);
   const checks = prepared.flatMap(({ check }) => check ?? []);
   const briefings = prepared.flatMap(({ briefing }) => briefing ?? []);
   const inChecks = checks.flatMap(({ when, instead }) => [when.require ?? [], instead ?? []].flat());

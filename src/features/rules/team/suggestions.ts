@@ -28,11 +28,8 @@ export interface RuleSuggestion {
 const JOURNAL_BYTES = 8 * 1024 * 1024;
 
 function identityOf({ when }: Check): string {
-  return JSON.stringify(
-    Object.entries(when)
-      .map(([key, value]) => [key, [value].flat()])
-      .sort(),
-  );
+  const keys = Object.entries(when).map(([key, value]) => [key, [value].flat()]);
+  return JSON.stringify(keys.sort());
 }
 
 /** The user's own files, in their home folder or `*.local.md`, are not the team's business. */
@@ -63,13 +60,8 @@ export async function suggestRules(workspace: Workspace): Promise<RuleSuggestion
     known.add(identityOf(check));
     const rule = compileRule(check, { id: "", source: "team", action: "deny", reason: sentence.text });
     const wouldHaveStopped = replay(rule, calls, situationOf(workspace)).map(({ subject }) => subject);
-    suggestions.push({
-      ...sentence,
-      priority: whole ? "MUST" : "SHOULD",
-      check,
-      calls: calls.length,
-      wouldHaveStopped,
-    });
+    const priority = whole ? "MUST" : "SHOULD";
+    suggestions.push({ ...sentence, priority, check, calls: calls.length, wouldHaveStopped });
   }
   return suggestions;
 }

@@ -73,12 +73,7 @@ function readRule(cursor: Cursor): Reading | undefined {
   skipRequestToRecord(cursor);
   const scopes = readScopes(cursor, () => cursor.skip(OPENING));
   if (!cursor.sees(PROHIBITION) && cursor.take(OBLIGATION)) cursor.skip(OPENING);
-  let reading =
-    cursor.attempt(readProhibition) ??
-    cursor.attempt(readAsk) ??
-    readOrder(cursor) ??
-    readSwap(cursor) ??
-    cursor.attempt(readProtected);
+  let reading = cursor.first(readProhibition, readAsk, readOrder, readSwap, readProtected);
   if (!reading) return undefined;
 
   const skipClosing = () => {

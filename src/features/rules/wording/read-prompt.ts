@@ -119,10 +119,7 @@ function withLabels(sentences: readonly Sentence[]): Placed[] {
 
 /** Under a label, a task may still follow the rules, so the sentence has to read like one too. */
 function isVouchedFor(sentence: Sentence, label: Sentence): boolean {
-  const clear = !sentence.question && !sentence.aboutProduct && standsAlone(sentence) && !label.has(FOR_NOW);
-  return (
-    clear &&
-    (mayBeRule(sentence) ||
-      sentence.directives.some(({ verbAt, negative }) => negative || sentence.words[verbAt] === "use"))
-  );
+  const { question, aboutProduct, directives, words } = sentence;
+  if (question || aboutProduct || !standsAlone(sentence) || label.has(FOR_NOW)) return false;
+  return mayBeRule(sentence) || directives.some(({ verbAt, negative }) => negative || words[verbAt] === "use");
 }

@@ -1,5 +1,5 @@
 import { anyOf, findPhrase, hasPhrase, isOneOf, phraseAt, phrases, skipPhrases } from "./phrases.ts";
-import { isAmbiguous, isProgram } from "./programs.ts";
+import { namesProgram } from "./programs.ts";
 import { sentencesOf } from "./sentences.ts";
 import { PAUSE, type Token, tokensOf } from "./tokens.ts";
 import { FOR_NOW, FROM_NOW_ON, HOW_LONG, THIS_SESSION } from "./vocabulary.ts";
@@ -82,7 +82,7 @@ function allowedAgain(words: readonly string[], start: number): string | undefin
   const isPermission = hasPhrase(words, "|you can use|you may use|you can run|");
   const at = isPermission ? words.indexOf("again") - 1 : phraseAt(words, start + 1, IS_ALLOWED) ? start : -1;
   const name = words[at];
-  return name && isProgram(name) && !isAmbiguous(name) ? name : undefined;
+  return name && namesProgram(name) ? name : undefined;
 }
 
 function narrows(words: readonly string[], start: number): boolean {
@@ -104,16 +104,15 @@ function ruleNamed(tokens: readonly Token[]): string | undefined {
   const link = phraseAt(words, ruleAt + 1, ABOUT);
   const after = topic(tokens.slice(ruleAt + 1 + link));
   // "…rule in .eslintrc" and "…rule engine" are work on the project.
-  return after && !link ? undefined : after || name.map(({ text }) => text).join(" ");
+  return after && !link ? undefined : after || textOf(name);
 }
 
+const TOPIC_END = anyOf(FOR_A_WHILE, FROM_NOW_ON, JUST_LEARNED, "|;|and|because|");
+
+const textOf = (tokens: readonly Token[]) => tokens.map(({ text }) => text).join(" ");
+
 function topic(tokens: readonly Token[]): string {
-  const end = findPhrase(
-    tokens.map(({ word }) => word),
-    anyOf(FOR_A_WHILE, FROM_NOW_ON, JUST_LEARNED, "|;|and|because|"),
-  );
-  return tokens
-    .slice(0, end < 0 ? undefined : end)
-    .map(({ text }) => text)
-    .join(" ");
+  const words = tokens.map(({ word }) => word);
+  const end = findPhrase(words, TOPIC_END);
+  return textOf(end < 0 ? tokens : tokens.slice(0, end));
 }

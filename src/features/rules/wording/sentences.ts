@@ -99,20 +99,15 @@ function announcedPaste(line: string): Paste | undefined {
   const words = wordsOf(line.slice(-80));
   if (hasPhrase(words, OWN_LIST) && !hasPhrase(words, SOMEONE_ELSES)) return undefined;
   if (hasPhrase(words, DOCUMENT)) return { reach: "prompt", begun: false };
-  return hasPhrase(words, MESSAGE) || hasPhrase(words, SOMEONE_ELSES)
-    ? { reach: "paragraph", begun: false }
-    : undefined;
+  const isMessage = hasPhrase(words, MESSAGE) || hasPhrase(words, SOMEONE_ELSES);
+  return isMessage ? { reach: "paragraph", begun: false } : undefined;
 }
 
 function wraps(previous: string, line: string): boolean {
   const last = previous.slice(previous.lastIndexOf(" ") + 1);
   const [first = ""] = line.split(" ", 1);
-  return (
-    last.endsWith(",") ||
-    isOneOf(last, UNFINISHED) ||
-    isOneOf(first, CONTINUES) ||
-    isOneOf(first.toLowerCase(), "|unless|except|")
-  );
+  if (last.endsWith(",") || isOneOf(last, UNFINISHED)) return true;
+  return isOneOf(first, CONTINUES) || isOneOf(first.toLowerCase(), "|unless|except|");
 }
 
 /** Code spans and quotations are matched only to be stepped over. */
@@ -157,17 +152,9 @@ function split(line: string): string[] {
 
 /** "Never push. Unless I ask." is one rule, and its first half alone would be another. */
 function goesOn(line: string, markAt: number, end: number): boolean {
-  const before = line
-    .slice(Math.max(0, markAt - 8), markAt)
-    .replaceAll("(", " ")
-    .trimEnd()
-    .split(" ")
-    .at(-1);
-  const after = line
-    .slice(end, end + 12)
-    .trim()
-    .toLowerCase()
-    .split(" ");
+  const [left, right] = [line.slice(Math.max(0, markAt - 8), markAt), line.slice(end, end + 12)];
+  const before = left.replaceAll("(", " ").trimEnd().split(" ").at(-1);
+  const after = right.trim().toLowerCase().split(" ");
   const isArgument =
     (line[markAt - 1] === " " && isOneOf(before, TAKES_A_DOT)) || line.slice(markAt - 2, end) === "./...";
   return isOneOf(before, ABBREVIATION) || isArgument || phraseAt(after, 0, EXCEPTION) > 0;

@@ -5,7 +5,7 @@ import { isBranchName } from "./grammar/git.ts";
 import { anyOf, hasPhrase, isOneOf, phraseAt, phrases, skipPhrases } from "./phrases.ts";
 import { isSubcommand, namesProgram } from "./programs.ts";
 import { withoutBullet } from "./sentences.ts";
-import { CODE, PAUSE, QUOTE, tokensOf } from "./tokens.ts";
+import { isMarked, PAUSE, tokensOf, wordsOf } from "./tokens.ts";
 import { HOW_LONG, INSTRUCTION_FILE, LEAD_IN, OBLIGATION, PERMISSION, RECORD, RULE_STORE } from "./vocabulary.ts";
 
 /** Stands for every way to say no, so that "never X" and "don't X" are the same rule. */
@@ -40,7 +40,7 @@ export function termsOf(sentence: string): string[] {
 /** A sentence's words, those in backticks and quotes included. */
 export function spelledOut(sentence: string): string[] {
   return tokensOf(withoutBullet(sentence.normalize("NFKC").trim())).flatMap(({ text, word }) => {
-    const words = word === CODE || word === QUOTE ? tokensOf(text).map((token) => token.word) : [word];
+    const words = isMarked(word) ? wordsOf(text) : [word];
     return words.map((each) => each.replace(/^(\.\/|@)|\/\**$/g, "")).filter(Boolean);
   });
 }
@@ -116,15 +116,9 @@ function namesIn(sentence: string): string[] {
   const names = words.filter((word, index) => {
     const previous = words[index - 1] ?? "";
     if (isOneOf(word, INSTRUCTION_FILE) || word === "e.g" || word === "i.e") return false;
-    if (namesProgram(word)) return true;
-    const subcommand = isSubcommand(word) && namesProgram(previous);
-    return (
-      subcommand ||
-      isBranchName(word) ||
-      [...NUMBERS, "single", "double"].includes(word) ||
-      /^-|[\d/*_]|\.\w/.test(word) ||
-      (marked.includes(word) && /[:(@-]/.test(word))
-    );
+    if (namesProgram(word) || isBranchName(word) || (isSubcommand(word) && namesProgram(previous))) return true;
+    if ([...NUMBERS, "single", "double"].includes(word)) return true;
+    return /^-|[\d/*_]|\.\w/.test(word) || (marked.includes(word) && /[:(@-]/.test(word));
   });
   return [...new Set(names)].sort();
 }

@@ -12,6 +12,9 @@ export interface Token {
   word: string;
 }
 
+/** Whether a word stands for a code span or a quotation. */
+export const isMarked = (word: string) => word === CODE || word === QUOTE;
+
 /** No rule is longer, and the limit keeps all work on one sentence small. */
 export const LONGEST_SENTENCE = 600;
 

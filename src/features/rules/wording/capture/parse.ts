@@ -1,6 +1,6 @@
 import { anyOf, hasPhrase, isOneOf, type Phrases, phraseAt, phrases, skipPhrases } from "../phrases.ts";
 import { namesProgram } from "../programs.ts";
-import { CODE, PAUSE, QUOTE, tokensOf } from "../tokens.ts";
+import { CODE, isMarked, PAUSE, tokensOf } from "../tokens.ts";
 import {
   ABOUT_AGENT,
   HOW_LONG,
@@ -59,8 +59,7 @@ const NEGATIVE = phrases(
 function directivesOf(words: readonly string[]): Directive[] {
   const directives: Directive[] = [];
   for (let start = 0; start < words.length; start++) {
-    if (!opensClause(words, start)) continue;
-    const directive = directiveAt(words, start);
+    const directive = opensClause(words, start) && directiveAt(words, start);
     if (!directive) continue;
     directives.push(directive);
     start = directive.verbAt;
@@ -70,11 +69,8 @@ function directivesOf(words: readonly string[]): Directive[] {
 
 function opensClause(words: readonly string[], index: number): boolean {
   const previous = words[index - 1];
-  if (
-    previous === undefined ||
-    (isOneOf(previous, JOINER) && (previous !== "that" || phraseAt(words, index, OBLIGATION) > 1))
-  )
-    return true;
+  if (previous === undefined) return true;
+  if (isOneOf(previous, JOINER) && (previous !== "that" || phraseAt(words, index, OBLIGATION) > 1)) return true;
   // People leave out commas, but in "the tests always run twice" the adverb follows a subject.
   const starter = phraseAt(words, index, STARTER);
   const afterCondition =
@@ -104,8 +100,7 @@ function directiveAt(words: readonly string[], start: number): Directive | undef
     verbAt,
     habitual: hasPhrase(frame, "|always|never|ever|"),
     negative: hasPhrase(frame, NEGATIVE),
-    subject:
-      frame[0] === "we" || frame[0] === "lets" || frame[0] === "should" || frame[0] === "must" ? "team" : "agent",
+    subject: isOneOf(frame[0], "|we|lets|should|must|") ? "team" : "agent",
     modal,
     work,
   };
@@ -140,11 +135,8 @@ export interface Sentence {
 export function parseSentence(text: string): Sentence {
   const words = wordsWithFileNames(text);
   const has = (list: Phrases) => hasPhrase(words, list);
-  const asks =
-    text.endsWith("?") ||
-    text.endsWith("？") ||
-    text.endsWith(", right") ||
-    phraseAt(words, skipPhrases(words, 0, LEAD_IN), QUESTION) > 0;
+  const endsAsQuestion = ["?", "？", ", right"].some((end) => text.endsWith(end));
+  const asks = endsAsQuestion || phraseAt(words, skipPhrases(words, 0, LEAD_IN), QUESTION) > 0;
   return {
     text,
     words,
@@ -160,7 +152,7 @@ export function parseSentence(text: string): Sentence {
 /** `CLAUDE.md`, @CLAUDE.md and docs/CLAUDE.md are all the word `claude.md`. */
 function wordsWithFileNames(sentence: string): string[] {
   return tokensOf(sentence).map(({ text, word }) => {
-    const name = word === CODE || word === QUOTE ? text.toLowerCase() : word;
+    const name = isMarked(word) ? text.toLowerCase() : word;
     if (name.endsWith(".mdc")) return ".cursorrules";
     return name.endsWith(".md") ? name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("@")) + 1) : word;
   });

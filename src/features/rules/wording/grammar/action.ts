@@ -1,26 +1,13 @@
 import type { Condition } from "../../../../checks/schema.ts";
 import { anyOf, type Phrases, phrases } from "../phrases.ts";
 import { CODE } from "../tokens.ts";
-import { isFlag, type Named, readCommand } from "./command.ts";
+import { type Named, readCommand, readFlag } from "./command.ts";
 import { conditionOf, either } from "./condition.ts";
 import { type Cursor, oneOrMore, type Reading } from "./cursor.ts";
 import { readFileAction, readText } from "./files.ts";
 import { readGitAction, readOwnFlag } from "./git.ts";
 
-const PACKAGE_MANAGERS = [
-  "npm",
-  "pnpm",
-  "yarn",
-  "bun",
-  "pip",
-  "pip3",
-  "uv",
-  "poetry",
-  "cargo",
-  "go",
-  "gem",
-  "composer",
-];
+const PACKAGE_MANAGERS = "npm pnpm yarn bun pip pip3 uv poetry cargo go gem composer".split(" ");
 const DELETE = phrases("delete, deleting, remove, removing");
 
 const KINDS: [verb: Phrases, noun: Phrases, when: Condition][] = [
@@ -73,25 +60,19 @@ function readGit(cursor: Cursor): Reading | undefined {
 
 function readFlagUse(cursor: Cursor): Reading | undefined {
   cursor.take(VERB);
-  const own = cursor.attempt(readOwnFlag);
+  const own = readOwnFlag(cursor);
   return own && { when: own };
-}
-
-export function readFlag(cursor: Cursor): string | undefined {
-  cursor.skip("|the|");
-  const text = cursor.tokens[cursor.position++]?.text ?? "";
-  cursor.skip("|flag|option|");
-  return isFlag(text) && !text.includes(" ") ? text : undefined;
 }
 
 function readCommandUse(cursor: Cursor): Reading | undefined {
   const run = cursor.take(RUN) !== undefined;
   const verb = run || cursor.take(USE) !== undefined;
   const commands = cursor.list(() => readFlaggedCommand(cursor, run));
+  const isSure = commands.some(({ sure }) => sure);
   // As a verb, "make" or "go" is plain English.
-  if (!commands.some(({ sure }) => sure) && !(verb && cursor.words[cursor.position - 1] === CODE)) return undefined;
+  if (!isSure && !(verb && cursor.words[cursor.position - 1] === CODE)) return undefined;
   const reading = either(commands.map(conditionOf));
-  return reading && { ...reading, loose: reading.loose || !commands.some(({ sure }) => sure) };
+  return reading && { ...reading, loose: reading.loose || !isSure };
 }
 
 /** "git push", "git push with --force" or "--force with git push" */
@@ -120,7 +101,7 @@ function readPipe(cursor: Cursor): Reading | undefined {
 /** `curl … | sh` */
 function readWrittenPipe(cursor: Cursor): Reading | undefined {
   cursor.take(VERB);
-  const token = cursor.tokens[cursor.position++];
+  const token = cursor.next();
   const [, program, to] = (token?.word === CODE && /^([a-z][\w-]*)[ .…]*\| ?([a-z][\w-]*)$/.exec(token.text)) || [];
   return program && to ? { when: { program, pipeTo: withShells([to]) } } : undefined;
 }

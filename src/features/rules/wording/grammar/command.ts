@@ -1,6 +1,6 @@
 import { isOneOf, phrases } from "../phrases.ts";
 import { isAmbiguous, isProgram, isSubcommand, takesSubcommands } from "../programs.ts";
-import { CODE, PAUSE, QUOTE } from "../tokens.ts";
+import { CODE, isMarked, PAUSE } from "../tokens.ts";
 import type { Cursor } from "./cursor.ts";
 
 /** A command that a sentence names. */
@@ -37,11 +37,11 @@ const OFFICIAL_NAMES = new Map([
 export function readCommand(cursor: Cursor, run = false): Named | undefined {
   return cursor.attempt(() => {
     cursor.skip(ARTICLE);
-    const { token } = cursor;
+    const token = cursor.next();
     if (!token) return undefined;
-    cursor.position++;
-    const marked = token.word === CODE || token.word === QUOTE;
-    const named = marked ? fromSpan(token.text, token.word === CODE, run) : fromProse(token.text, cursor, run);
+    const named = isMarked(token.word)
+      ? fromSpan(token.text, token.word === CODE, run)
+      : fromProse(token.text, cursor, run);
     return named && cursor.take(COMMAND_NOUN) ? { ...named, sure: true } : named;
   });
 }
@@ -71,7 +71,7 @@ function fromProse(first: string, cursor: Cursor, run: boolean): Named | undefin
 
 /** Without backticks, a command ends at the first word that could be English. */
 function continues(program: string, words: readonly string[], word: string, run: boolean): boolean {
-  if (word === PAUSE || word === CODE || word === QUOTE || isOneOf(word, FUNCTION_WORD)) return false;
+  if (word === PAUSE || isMarked(word) || isOneOf(word, FUNCTION_WORD)) return false;
   if (isFlag(word) || word === "." || word === "./...") return true;
   const previous = words.at(-1) ?? program;
   if (previous === "sudo" || isOneOf(previous, RUNS_A_NAME)) return true;
@@ -79,6 +79,13 @@ function continues(program: string, words: readonly string[], word: string, run:
   if (run && isOneOf(previous, RUNS_A_TARGET) && !/(?:s|ly)$/.test(word)) return true;
   if (!takesSubcommands(program) || (isAmbiguous(program) && !run && !isSubcommand(word))) return false;
   return isSubcommand(word) || word.includes(":") || (words.length === 0 && word.includes("."));
+}
+
+export function readFlag(cursor: Cursor): string | undefined {
+  cursor.skip("|the|");
+  const text = cursor.next()?.text ?? "";
+  cursor.skip("|flag|option|");
+  return isFlag(text) && !text.includes(" ") ? text : undefined;
 }
 
 export function isFlag(word: string): boolean {

@@ -64,12 +64,8 @@ export function either(conditions: readonly Condition[]): Reading | undefined {
   // "git add . or git add -A": one command, and one more word each.
   const extras = conditions.map(({ args = [], allFlags = [] }) => [args.slice(1), allFlags].flat());
   const stem = ({ program, args }: Condition) => ({ program, args: args?.slice(0, 1) });
-  if (
-    first.args &&
-    differOnlyIn(stem) &&
-    extras.every(({ length }) => length === 1) &&
-    !conditions.some(({ branch }) => branch)
-  ) {
+  const addOneWord = extras.every(({ length }) => length === 1) && !conditions.some(({ branch }) => branch);
+  if (first.args && differOnlyIn(stem) && addOneWord) {
     const words = extras.flat().flatMap((spellings) => spellings.split("|"));
     return { when: { ...stem(first), argument: `^(?:${words.map(escapeRegExp).join("|")})$` } };
   }

@@ -17,11 +17,9 @@ const LIST_SEPARATOR = anyOf(OR, phrases(";"));
 
 export class Cursor {
   position = 0;
-  readonly tokens: readonly Token[];
   readonly words: readonly string[];
 
-  constructor(tokens: readonly Token[]) {
-    this.tokens = tokens;
+  constructor(private readonly tokens: readonly Token[]) {
     this.words = tokens.map(({ word }) => word);
   }
 
@@ -31,6 +29,11 @@ export class Cursor {
 
   get rest(): readonly string[] {
     return this.words.slice(this.position);
+  }
+
+  /** Moves past one token, and returns it. */
+  next(): Token | undefined {
+    return this.tokens[this.position++];
   }
 
   sees(list: Phrases): boolean {
@@ -61,6 +64,13 @@ export class Cursor {
     return result;
   }
 
+  /** The result of the first reader that succeeds. */
+  first<T>(...readers: ((cursor: Cursor) => T | undefined)[]): T | undefined {
+    let result: T | undefined;
+    for (const read of readers) result ??= this.attempt(read);
+    return result;
+  }
+
   after<T>(list: Phrases, read: (cursor: Cursor) => T | undefined): T | undefined {
     return this.attempt(() => (this.take(list) ? read(this) : undefined));
   }
@@ -80,6 +90,6 @@ export class Cursor {
 }
 
 export function oneOrMore<T>(items: readonly T[]): T | T[] {
-  const [first, ...others] = new Set(items);
-  return first !== undefined && others.length === 0 ? first : [...new Set(items)];
+  const distinct = [...new Set(items)];
+  return distinct.length === 1 ? (distinct[0] as T) : distinct;
 }

@@ -1,7 +1,7 @@
 import type { FileOp } from "../../../../checks/schema.ts";
 import { escapeRegExp } from "../../../../text/plain.ts";
 import { isOneOf, phrases } from "../phrases.ts";
-import { CODE, PAUSE, QUOTE } from "../tokens.ts";
+import { CODE, isMarked, PAUSE } from "../tokens.ts";
 import { PATHS_FOLLOW } from "../vocabulary.ts";
 import { type Cursor, oneOrMore, type Reading } from "./cursor.ts";
 
@@ -77,10 +77,10 @@ const STATEMENTS = phrases("statement, statements, call, calls, comment, comment
 export function readText(cursor: Cursor): Reading | undefined {
   cursor.take(WRITE);
   cursor.skip(DETERMINER);
-  const token = cursor.tokens[cursor.position++];
+  const token = cursor.next();
   if (!token?.text || token.text.startsWith("-")) return undefined;
-  const marked = token.word === CODE || token.word === QUOTE;
-  if (!marked && !/^(@[a-z-]+|console\.\w+|eslint-disable|\.only|debugger)$/.test(token.word)) return undefined;
+  if (!isMarked(token.word) && !/^(@[a-z-]+|console\.\w+|eslint-disable|\.only|debugger)$/.test(token.word))
+    return undefined;
   cursor.skip(STATEMENTS);
   const paths = cursor.after("|in|to|inside|under|anywhere in|", readPaths);
   const text = token.text.replace(/\(\)$/, "(");
@@ -106,7 +106,7 @@ function readPath(cursor: Cursor): readonly string[] | undefined {
   cursor.skip(DETERMINER);
   const kind = cursor.choose<readonly string[]>(KINDS);
   if (kind) return kind;
-  const token = cursor.tokens[cursor.position++];
+  const token = cursor.next();
   if (!token || token.word === PAUSE || isOneOf(token.word, NOT_A_NAME)) return undefined;
   const name = token.text.replace(/^@?(\.\/)?/, "").replace(/\/$/, "");
   if (!/^[^\s!(){}<>|;$=\\]+$/.test(name) || name.includes("://") || !/[^.*/]/.test(name)) return undefined;

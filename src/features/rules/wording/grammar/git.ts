@@ -1,6 +1,7 @@
 import type { Condition } from "../../../../checks/schema.ts";
 import { isOneOf, type Phrases, phrases } from "../phrases.ts";
-import { CODE, PAUSE, QUOTE } from "../tokens.ts";
+import { isMarked, PAUSE } from "../tokens.ts";
+import { readFlag } from "./command.ts";
 import { either } from "./condition.ts";
 import type { Cursor, Reading } from "./cursor.ts";
 
@@ -10,13 +11,12 @@ const git = (subcommand: string, ...flags: string[]): Condition => ({
   ...(flags.length > 0 && { anyFlag: flags }),
 });
 
-const FORCE_PUSH = git("push", "-f", "--force");
 const NO_VERIFY = git("commit|push|merge", "--no-verify");
 
 const ACTIONS: [Phrases, Condition][] = [
   [
     phrases("force push, force-push, force pushing, force-pushing, force pushes, force-pushes, push --force, push -f"),
-    FORCE_PUSH,
+    git("push", "-f", "--force"),
   ],
   [phrases("amend, amending, --amend"), git("commit", "--amend")],
   [
@@ -66,8 +66,6 @@ const USUAL_BRANCH = phrases(
 const KIND_OF_BRANCH = phrases(
   "default, current, same, wrong, other, protected, shared, remote, base, feature, this, that, a, any, my, your, another",
 );
-const BRANCH = phrases("branch, branches");
-const THE = phrases("the");
 
 /** Git in plain English: "commit or push to main", "amend commits". */
 export function readGitAction(cursor: Cursor): Reading | undefined {
@@ -101,12 +99,7 @@ export function readDetour(cursor: Cursor): string | undefined {
 }
 
 export function readOwnFlag(cursor: Cursor): Condition | undefined {
-  return cursor.attempt(() => {
-    cursor.skip(THE);
-    const condition = OWN_FLAGS.get(cursor.tokens[cursor.position++]?.text ?? "");
-    cursor.skip("|flag|option|");
-    return condition;
-  });
+  return cursor.attempt(() => OWN_FLAGS.get(readFlag(cursor) ?? ""));
 }
 
 export function readBranches(cursor: Cursor): string[] | undefined {
@@ -117,14 +110,13 @@ export function readBranches(cursor: Cursor): string[] | undefined {
 function readBranch(cursor: Cursor): string[] | undefined {
   cursor.skip("|the|origin|upstream|");
   const announced = cursor.take("|branch|");
-  const token = cursor.tokens[cursor.position++];
+  const token = cursor.next();
   if (!token || token.word === PAUSE || isOneOf(token.word, KIND_OF_BRANCH)) return undefined;
-  const marked = token.word === CODE || token.word === QUOTE;
-  const noun = cursor.take(BRANCH);
+  const noun = cursor.take("|branch|branches|");
   const usual = token.text.toLowerCase().replace("origin/", "").split("/");
   if (noun === "branches" && token.word === "release") return ["release/*"];
-  if (usual.every((name) => isOneOf(name, USUAL_BRANCH))) return usual;
-  const named = marked || announced || noun === "branch" || token.text.endsWith("/*");
+  if (usual.every(isBranchName)) return usual;
+  const named = isMarked(token.word) || announced || noun === "branch" || token.text.endsWith("/*");
   return named && /^[\w*][\w./*-]*$/.test(token.text) ? [token.text] : undefined;
 }
 

@@ -48,20 +48,18 @@ const CHECKING = anyOf(RUN, phrases("ensure, verify, check, confirm, that, do"))
 
 /** "run X before Y", "before Y, run X" and "run X after every change". */
 export function readOrder(cursor: Cursor): Reading | undefined {
-  return cursor.attempt(() => {
-    const fronted = cursor.attempt(readDeadline);
-    cursor.skip("|;|always|please|make sure|make sure to|you must|you should|");
-    const steps = readSteps(cursor);
-    if (steps.length === 0) return undefined;
-    cursor.skip("|must|should|has to|have to|always|");
-    cursor.skip(PASSES);
-    const before = fronted ?? cursor.attempt(readDeadline);
-    cursor.skip("|first|");
-    if (before) return requirement(before, steps);
-    // The rule language has no "before" for other commands, so the step is recalled when that command comes up.
-    const later = cursor.after(BEFORE, readAction);
-    return later && { ...later, loose: true };
-  });
+  const fronted = cursor.attempt(readDeadline);
+  cursor.skip("|;|always|please|make sure|make sure to|you must|you should|");
+  const steps = readSteps(cursor);
+  if (steps.length === 0) return undefined;
+  cursor.skip("|must|should|has to|have to|always|");
+  cursor.skip(PASSES);
+  const before = fronted ?? cursor.attempt(readDeadline);
+  cursor.skip("|first|");
+  if (before) return requirement(before, steps);
+  // The rule language has no "before" for other commands, so the step is recalled when that command comes up.
+  const later = cursor.after(BEFORE, readAction);
+  return later && { ...later, loose: true };
 }
 
 /** The rest of "never commit without running X". */

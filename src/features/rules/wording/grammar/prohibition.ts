@@ -2,7 +2,8 @@ import type { Condition } from "../../../../checks/schema.ts";
 import { anyOf, isOneOf, phrases } from "../phrases.ts";
 import { PAUSE } from "../tokens.ts";
 import { INSTRUCTION_FILE, PROHIBITION, RECORD } from "../vocabulary.ts";
-import { readAction, readFlag } from "./action.ts";
+import { readAction } from "./action.ts";
+import { readFlag } from "./command.ts";
 import type { Cursor, Reading } from "./cursor.ts";
 import { fileRule, readOperations, readPaths } from "./files.ts";
 import { readBranches } from "./git.ts";
@@ -57,7 +58,7 @@ export function readProhibition(cursor: Cursor): Reading | undefined {
   if ((marker === "stop" || marker === "quit") && !cursor.token?.word.endsWith("ing")) return undefined;
   if (marker === "no" && cursor.sees(BARE_VERB)) return undefined;
   cursor.skip("|; ever ;|; ever|ever|be|direct|");
-  const reading = cursor.attempt(readNeverWithout) ?? cursor.attempt(readAnyEdit) ?? readAction(cursor);
+  const reading = cursor.first(readNeverWithout, readAnyEdit, readAction);
   const noFlag = reading?.when.program && cursor.after("|without|", readFlag);
   return reading && noFlag ? { ...reading, when: { ...reading.when, noFlag } } : reading;
 }
@@ -98,7 +99,7 @@ export function skipRequestToRecord(cursor: Cursor): void {
   cursor.attempt(() => {
     if (!cursor.sees(AROUND_THE_FILE) && !cursor.sees(RECORD)) return undefined;
     cursor.skip(REQUEST_WORD);
-    const file = cursor.tokens[cursor.position++]?.text.toLowerCase().replace("@", "");
+    const file = cursor.next()?.text.toLowerCase().replace("@", "");
     cursor.skip(anyOf(AROUND_THE_FILE, "|file|"));
     return isOneOf(file, INSTRUCTION_FILE) || undefined;
   });

@@ -1,7 +1,7 @@
 import { anyOf, isOneOf, phrases } from "../phrases.ts";
 import { isProgram } from "../programs.ts";
-import { RUN, readFlag } from "./action.ts";
-import { type Named, readCommand } from "./command.ts";
+import { RUN } from "./action.ts";
+import { type Named, readCommand, readFlag } from "./command.ts";
 import { conditionOf, either } from "./condition.ts";
 import type { Cursor, Reading } from "./cursor.ts";
 import { readOwnFlag } from "./git.ts";
@@ -34,7 +34,7 @@ const NODE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
 /** "use X, not Y", in any of its orders. */
 export function readSwap(cursor: Cursor): Reading | undefined {
-  return cursor.attempt(readWantedFirst) ?? cursor.attempt(readUnwantedFirst) ?? cursor.attempt(readFlagSwap);
+  return cursor.first(readWantedFirst, readUnwantedFirst, readFlagSwap);
 }
 
 function readWantedFirst(cursor: Cursor): Reading | undefined {
