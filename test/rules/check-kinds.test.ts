@@ -94,6 +94,7 @@ test("a stored instinct with such a check keeps its words, stops nothing, and wa
   expect(context).toContain(STORED.behavior);
   expect(notice).toContain(FAULT);
   expect(session.attempt("git commit -m done").stdout).toBe("");
+  expect(sandbox.cli("instincts", "accept", STORED.id).stderr).toContain("--no-check");
   expect(sandbox.cli("review", "--json").stdout).toContain(FAULT);
   expect(sandbox.lines("instinct-store.jsonl")).toMatchObject([{ status: "active", invalid_check: MIXED }]);
 

@@ -51,3 +51,14 @@ test("a failure leaves the spawn untouched", () => {
   expect(spawn(playSession(sandbox), TASK).stdout).toBe("");
   expect(sandbox.lines("errors.jsonl")).toMatchObject([{ where: "skills" }]);
 });
+
+test("a skill that several things point at is named once, and first", () => {
+  const session = playSession(projectWith(...SKILLS));
+  const text = JSON.stringify({ suggested_skills: ["house-style", "kubernetes-operations"] });
+  session.after("mcp__ontology__get_agent_for_task", { task: "x" }, [{ type: "text", text }]);
+  const names = hinted(spawn(session, TASK).input.prompt);
+  expect([names[0], names.toSorted()]).toEqual([
+    "kubernetes-operations",
+    ["house-style", "kubernetes-operations", "runbook"],
+  ]);
+});

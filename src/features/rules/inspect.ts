@@ -14,7 +14,7 @@ import { teamRules } from "./sources.ts";
 async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
   const problems: Problem[] = [];
   const rules = await teamRules({ ...workspace, problems });
-  const fix = "Fix it. Until then the last good version applies.";
+  const fix = "Fix it. Until then a faulty check is off, and a file that cannot be read keeps its last good version.";
   return rules.length || problems.length
     ? checkFiles("rules", `${plural(rules.length, "team rule")} read`, problems, fix)
     : [];
@@ -23,6 +23,8 @@ async function checkTeamRules(workspace: Workspace): Promise<Result[]> {
 /** A save moves damaged lines aside, so this comes before one. */
 function checkInstincts(project: Project): Result[] {
   const files = instinctFiles(project);
+  if (statOf(files.store)?.isFile() === false)
+    return [problem("store", `${files.store} is not a file`, "Move it away.")];
   const store = readInstinctFile(files.store);
   const damaged = [...store.damaged, ...readInstinctFile(files.archive).damaged];
   const sound = `the store is sound, with ${plural(store.instincts.length, "instinct")}`;

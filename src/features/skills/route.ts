@@ -28,21 +28,25 @@ const HINT_TOKENS = 300;
 
 /** Each lead scores its skill, and then a share of that score spreads one step along `compose`. */
 function rankSkills(leads: readonly Lead[], catalog: Catalog): Skill[] {
-  const add = (scores: Map<Skill, number>, skill: Skill | undefined, score: number) =>
-    skill && scores.set(skill, (scores.get(skill) ?? 0) + score);
-  const direct = new Map<Skill, number>();
-  for (const { skill, score } of leads) if (score >= LEAST_LEAD) add(direct, findSkill(catalog, skill), score);
+  const add = (scores: Map<string, number>, name: string, score: number) =>
+    scores.set(name, (scores.get(name) ?? 0) + score);
+  const direct = new Map<string, number>();
+  for (const { skill, score } of leads) {
+    const name = score >= LEAST_LEAD && findSkill(catalog, skill)?.name;
+    if (name) add(direct, name, score);
+  }
   const total = new Map(direct);
   for (const [parent, score] of direct) {
-    for (const child of findSkills(catalog, parent.compose)) {
-      add(total, child, score * WEIGHT.toChild);
-      add(total, parent, (direct.get(child) ?? 0) * WEIGHT.toParent);
+    for (const { name } of findSkills(catalog, findSkill(catalog, parent)?.compose ?? [])) {
+      add(total, name, score * WEIGHT.toChild);
+      add(total, parent, (direct.get(name) ?? 0) * WEIGHT.toParent);
     }
   }
-  return [...total]
-    .filter(([, score]) => score >= LEAST_SCORE)
-    .sort(([, a], [, b]) => b - a)
-    .map(([skill]) => skill);
+  const ranked = [...total].filter(([, score]) => score >= LEAST_SCORE).sort(([, a], [, b]) => b - a);
+  return findSkills(
+    catalog,
+    ranked.map(([name]) => name),
+  );
 }
 
 /** It gives paths, because a subagent may have no tool but the one that reads files. */

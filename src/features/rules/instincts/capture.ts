@@ -91,6 +91,18 @@ function meantBy({ about, narrow, lifts }: Retraction, context: Prompting): Inst
   return [...mentionedIn(eligible, session), ...newest].slice(0, 1);
 }
 
+/** Taking back a rule in the session that stated it also takes back its replacing of older ones. */
+function bringBackReplaced({ supersedes = [], source_sessions }: Instinct, context: Prompting): void {
+  if (source_sessions[0] !== sessionKey(context.event.session)) return;
+  for (const older of readInstincts(context.project)) {
+    if (!supersedes.includes(older.id) || older.status !== "deprecated") continue;
+    context.record(changeEntry(older, { status: "active" }, "the rule that replaced it was taken back"));
+    const text = `Ingrained: "${oneLine(older.behavior, 160)}" applies again.`;
+    context.tell(text);
+    context.say({ rank: "rule", text });
+  }
+}
+
 function takeBack(instinct: Instinct, { sessionOnly, narrow }: Retraction, context: Prompting): void {
   const rule = `"${oneLine(instinct.behavior, 160).replace(/\.$/, "")}"`;
   if (narrow) {
@@ -105,6 +117,7 @@ function takeBack(instinct: Instinct, { sessionOnly, narrow }: Retraction, conte
   } else {
     context.record(changeEntry(instinct, { status: "deprecated" }, "the user said to forget it"));
     context.tell(`Ingrained forgot ${rule}. \`ingrained instincts restore ${shortId(instinct)}\` brings it back.`);
+    bringBackReplaced(instinct, context);
   }
   const until = sessionOnly ? " in this session" : "";
   context.say({ rank: "rule", text: `Ingrained: the rule ${rule} no longer applies${until}.` });

@@ -9,6 +9,7 @@ import { redact, redactRecord } from "../../../text/redact.ts";
 import { outcomeOf } from "./capture.ts";
 import { type Capture, changeEntry, type InstinctChange, instinctFiles } from "./files.ts";
 import type { Evidence, Instinct } from "./instinct.ts";
+import { isInForce } from "./life-cycle.ts";
 import { findInstinct } from "./lookup.ts";
 import { newInstinctId, readWording } from "./record.ts";
 import { readArchivedInstincts, readInstincts, withoutSecrets } from "./store.ts";
@@ -105,7 +106,9 @@ export async function changeInstinct(
 
 /** Puts a candidate, a deprecated instinct or an archived one in force. */
 export async function acceptInstinct(workspace: Workspace, instinct: Instinct): Promise<Instinct> {
-  const { status, id } = instinct;
+  const { status, id, invalid_check, check, review } = instinct;
+  if (invalid_check && !check && review && isInForce(instinct))
+    throw new UserError(`Accepting would not fix it: ${review}.`, "To keep only its words, edit it with --no-check.");
   const change: InstinctChange = { status: status === "promoted" ? status : "active", review: null };
   if (status !== "pruned") return changeInstinct(workspace, instinct, change, "the user accepted it");
   await applyChange(workspace, "instincts", [{ type: "instinct-adopt", record: instinct, restored: true }]);

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { quietProject } from "../faults/support.ts";
+import { playSession } from "../support/session.ts";
+
+const active = (app) => app.json("instincts", "list", "--status", "active").map(({ behavior }) => behavior);
+
+test("taking back a rule that replaced another brings the older one back", () => {
+  const app = quietProject();
+  const session = playSession(app);
+  session.prompt("Use pnpm, not npm.");
+  session.prompt("Use yarn, not npm.");
+  expect(active(app)).toEqual(["Use yarn, not npm."]);
+  expect(session.prompt("Forget that rule.").notice).toContain('"Use pnpm, not npm." applies again');
+  expect([active(app), session.attempt("npm install").verdict]).toEqual([["Use pnpm, not npm."], "deny"]);
+});
+
+test("one language to answer in replaces another", () => {
+  const app = quietProject();
+  const session = playSession(app);
+  session.prompt("Always answer in English.");
+  session.prompt("Always answer in German.");
+  expect(active(app)).toEqual(["Always answer in German."]);
+});
+
+test("`explain prompt` says that a prompt takes a rule back", () => {
+  const app = quietProject();
+  expect(["Forget that rule.", "Fix the cart."].map((text) => app.json("explain", "prompt", text).retracts)).toEqual([
+    true,
+    undefined,
+  ]);
+});
