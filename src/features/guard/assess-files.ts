@@ -4,8 +4,17 @@ import type { Touch } from "../../model/finding.ts";
 import { pathWithin } from "../../store/paths.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
-import { asCommand, ask, type CodedFinding } from "./coded-rules.ts";
-import { type Assessment, type GuardContext, shownPath, startWeighing, type Weighing, zoneOf } from "./context.ts";
+import type { CodedFinding } from "./coded-rules.ts";
+import {
+  type Assessment,
+  asCommand,
+  ask,
+  type GuardContext,
+  shownPath,
+  startWeighing,
+  type Weighing,
+  zoneOf,
+} from "./context.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { select } from "./files/selection.ts";
 import { isRealSecret, secretFinding } from "./secrets.ts";
@@ -29,17 +38,13 @@ function weighChange({ op, path: written, text, movedFrom }: FileChange, weighin
   const { checkout, root } = weighing;
   const selections = select({ text: written }, root, weighing, { follow: op !== "delete" });
   const path = selections[0]?.path ?? written;
-  const command = asCommand(op, [pathWithin(root, path) ?? path], root);
-  if (op === "delete") weighDestruction({ verb: "delete", recursive: false, selections }, command, weighing);
+  weighing.command = asCommand(op, [pathWithin(root, path) ?? path], root);
+  if (op === "delete") weighDestruction({ verb: "delete", recursive: false, selections }, weighing);
   else if (movedFrom || (op === "write" && isIrreplaceable(path, weighing)))
-    weighDestruction({ verb: "overwrite", recursive: false, selections }, command, weighing);
+    weighDestruction({ verb: "overwrite", recursive: false, selections }, weighing);
   if (GIT_DATA.test(path) && zoneOf(path, weighing) !== "temp") {
-    ask(weighing, command, {
-      rule: "git-folder",
-      target: path,
-      reason: "it would change git's own data by hand",
-      advice: "Use a git command",
-    });
+    const reason = "it would change git's own data by hand";
+    ask(weighing, { rule: "git-folder", target: path, reason, advice: "Use a git command" });
   }
   const writing = checkout.stat(path) || movedFrom ? "edit" : "create";
   const touch: Touch = { path, op: op === "delete" ? op : writing, text, replaces: op === "write" };

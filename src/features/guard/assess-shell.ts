@@ -40,16 +40,9 @@ function packFindings(command: SimpleCommand, { packRules, situation }: ShellJud
 }
 
 function elevation(command: SimpleCommand): CodedFinding[] {
-  if (!["sudo", "doas", "su", "pkexec"].includes(command.program)) return [];
-  return [
-    {
-      verdict: "notice",
-      rule: "sudo",
-      target: command.args[0] ?? "",
-      subject: commandText(command),
-      reason: "it runs with another user's rights",
-    },
-  ];
+  if (!isIn("sudo doas su pkexec", command.program)) return [];
+  const reason = "it runs with another user's rights";
+  return [{ verdict: "notice", rule: "sudo", target: command.args[0] ?? "", subject: commandText(command), reason }];
 }
 
 /** The programs and verbs that lose things, wherever they stand in a text. */
@@ -127,11 +120,9 @@ export async function assessShell(text: string, analysis: Analysis, judge: Shell
     } catch (error) {
       judge.onFailure(error);
       const cause = "what it would lose could not be checked";
-      findings.push(
-        ...(error instanceof GitFailure
-          ? unreadable(text, `${cause}, because git failed`, "Run `ingrained doctor` to see why")
-          : unreadable(text, cause)),
-      );
+      if (error instanceof GitFailure)
+        findings.push(...unreadable(text, `${cause}, because git failed`, "Run `ingrained doctor` to see why"));
+      else findings.push(...unreadable(text, cause));
       return undefined;
     }
   };

@@ -1,12 +1,16 @@
 import type { SimpleCommand } from "../../model/command.ts";
-import type { Config } from "../../model/config.ts";
 import type { ResultEntry } from "../../model/journal.ts";
 import { MINUTE } from "../../model/time.ts";
 import { isWatched, watch } from "../../session/approvals/approvals.ts";
 import { type HookContext, turnKey } from "../../session/context.ts";
+import type { Judgement } from "../../session/judge.ts";
+import { callDigest } from "../../session/results.ts";
+import type { Workspace } from "../../session/workspace.ts";
+import { oneLine } from "../../text/plain.ts";
+import { excerpt } from "../../text/redact.ts";
 import type { CodedFinding } from "./coded-rules.ts";
 
-export const WARN_AFTER_FAILURES = 3;
+const WARN_AFTER_FAILURES = 3;
 const ASK_AFTER_FAILURES = 4;
 
 /** Commands that ask after something else: waits and probes, plain HTTP reads, CI runs, services, and pings of a database. */
@@ -19,47 +23,39 @@ const WAITS = [
 ];
 
 /** Waiting for CI or for a server to come up fails the same way many times, and rightly so. */
-export function isPolling(commands: readonly SimpleCommand[]): boolean {
+function isPolling(commands: readonly SimpleCommand[]): boolean {
   const lines = commands.map(({ program, args }) => `${program} ${args.join(" ").slice(0, 500)}`);
   return lines.some((line) => WAITS.some((wait) => wait.test(line)));
 }
 
-export function repeatedFailure(failures: number, subject: string): CodedFinding[] {
-  if (failures < ASK_AFTER_FAILURES) return [];
+function repeatedFailure({ project }: Workspace, { call, session, state, commands }: Judgement): CodedFinding[] {
+  if (call.kind !== "shell" || !isWatched(project, session)) return [];
+  const failures = state().failures[callDigest(call.command)] ?? 0;
+  if (failures < ASK_AFTER_FAILURES || isPolling(commands)) return [];
+  const subject = oneLine(excerpt(call.command, 400), 200);
   const reason = `it has failed ${failures} times in a row with no edit in between`;
-  return [
-    {
-      verdict: "ask",
-      rule: "repeated-failure",
-      target: subject,
-      subject,
-      reason,
-      advice: "Change something first, or try another way",
-    },
-  ];
+  const advice = "Change something first, or try another way";
+  return [{ verdict: "ask", rule: "repeated-failure", target: subject, subject, reason, advice }];
 }
 
-type Turn = { steps: number; startedAt: number };
-
-function limitReached(turn: Turn, now: number, guard: Config["guard"]): string | undefined {
-  const { max_steps_per_turn: steps, max_minutes_per_turn: minutes } = guard;
+function limitReached({ config, now }: Workspace, { state }: Judgement): string | undefined {
+  const { max_steps_per_turn: steps, max_minutes_per_turn: minutes } = config.guard;
+  if (!steps && !minutes) return undefined;
+  const { turn } = state();
   if (steps && turn.steps >= steps) return `${steps} tool calls`;
-  if (minutes && turn.startedAt && now - turn.startedAt >= minutes * MINUTE) return `${minutes} minutes`;
-  return undefined;
+  return minutes && turn.startedAt && now - turn.startedAt >= minutes * MINUTE ? `${minutes} minutes` : undefined;
 }
 
-export function turnLimit(turn: Turn, now: number, guard: Config["guard"]): CodedFinding[] {
-  const reached = limitReached(turn, now, guard);
+function turnLimit(workspace: Workspace, judgement: Judgement): CodedFinding[] {
+  const reached = limitReached(workspace, judgement);
   if (!reached) return [];
-  return [
-    {
-      verdict: "ask",
-      rule: "turn-limit",
-      target: "turn",
-      reason: `this turn has reached its limit of ${reached}`,
-      advice: "End the turn and say where things stand",
-    },
-  ];
+  const reason = `this turn has reached its limit of ${reached}`;
+  const advice = "End the turn and say where things stand";
+  return [{ verdict: "ask", rule: "turn-limit", target: "turn", reason, advice }];
+}
+
+export function breakerFindings(workspace: Workspace, judgement: Judgement): CodedFinding[] {
+  return [...turnLimit(workspace, judgement), ...repeatedFailure(workspace, judgement)];
 }
 
 /** A result for a call that the user was asked about means that they said yes. Repeated failures get a warning. */
@@ -71,15 +67,10 @@ export async function guardAfterCall(
   if (outcome !== "failure" && !isWatched(context.project, session)) return;
   const { asked, failures } = context.session();
   const question = id && outcome !== "cancelled" ? asked.find((each) => each.id === id) : undefined;
-  if (question)
-    context.record(
-      ...(await import("../../session/approvals/allow.ts")).overrideEntries(
-        context,
-        question.rules,
-        question.subject,
-        turnKey(context),
-      ),
-    );
+  if (question) {
+    const { overrideEntries } = await import("../../session/approvals/allow.ts");
+    context.record(...overrideEntries(context, question.rules, question.subject, turnKey(context)));
+  }
 
   const count = (outcome === "failure" && digest && failures[digest]) || 0;
   const { enabled, disabled_rules } = context.config.guard;

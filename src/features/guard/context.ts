@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { hookSettingsFiles } from "../../hosts/index.ts";
-import { UNKNOWN } from "../../model/command.ts";
+import { commandText, type SimpleCommand, UNKNOWN } from "../../model/command.ts";
 import type { Finding, Loss, Touch } from "../../model/finding.ts";
 import type { Entry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
@@ -11,6 +11,7 @@ import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
 import { isWithin, pathWithin, realPath, shownPath as shownInProject } from "../../store/paths.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
+import type { Objection } from "./coded-rules.ts";
 
 /** Everything that the guard knows besides the call. */
 export interface GuardContext {
@@ -28,6 +29,8 @@ export type Covers = (path: string, change?: Change) => boolean;
 
 /** The weighing of one command line. Earlier commands in it change what later ones would lose. */
 export interface Weighing extends GuardContext {
+  /** The one that is being weighed. */
+  command: SimpleCommand;
   findings: Finding[];
   losses: Loss[];
   /** Each says whether an earlier commit, stash or copy has put a change somewhere safe. */
@@ -47,9 +50,15 @@ export interface Weighing extends GuardContext {
   stash?: "push" | "apply";
 }
 
-export function startWeighing(context: GuardContext): Weighing {
+/** Findings name the command at fault, so a call of another tool is given the form of one: `delete notes.md`. */
+export function asCommand(program: string, args: string[], cwd: string): SimpleCommand {
+  return { program, path: program, words: [], args, cwd, env: {}, redirects: [], wrappers: [] };
+}
+
+export function startWeighing(context: GuardContext, command = asCommand("", [], context.root)): Weighing {
   return {
     ...context,
+    command,
     findings: [],
     losses: [],
     secured: [],
@@ -60,6 +69,16 @@ export function startWeighing(context: GuardContext): Weighing {
     keptTips: [],
     goneRefs: [],
   };
+}
+
+/** For a loss that the user may well want. */
+export function ask({ findings, command }: Weighing, objection: Objection): void {
+  findings.push({ verdict: "ask", ...objection, subject: commandText(command), scripted: command.scripted });
+}
+
+/** For a catastrophe, which no approval lifts. */
+export function deny({ findings, command }: Weighing, objection: Objection): void {
+  findings.push({ verdict: "deny", ...objection, subject: commandText(command), scripted: command.scripted });
 }
 
 /** Parts that are not known show as an ellipsis. */
@@ -84,10 +103,6 @@ const DISK =
 const VITAL =
   /^(?:\/(?:mnt\/)?[a-z](?=\/|$)|[a-z]:)?(?:\/(?:bin|boot|dev|etc|lib\w*|opt|proc|root|s?bin|srv|sys|usr(?:\/(?:s?bin|lib\w*|local|share))?|var(?:\/lib)?|private(?:\/etc|\/var)?|mnt|media|System|Library|Applications|Volumes|Windows(?:\/System32)?|Program Files|(?:home|Users)(?:\/[^/]+)?))?\/?$/i;
 
-function isVital(path: string): boolean {
-  return VITAL.test(path.replaceAll("\\", "/"));
-}
-
 /** The innermost of project, home and temp folder decides, since each may lie inside another. */
 export function zoneOf(path: string, { root, home, tempFolders }: GuardContext): Zone {
   if (DISK.test(path)) return "disk";
@@ -102,7 +117,7 @@ export function zoneOf(path: string, { root, home, tempFolders }: GuardContext):
   if (temp && isInnermost(temp) && !(isProject && isWithin(path, root))) return "temp";
   if (inProject) return "project";
   if (path.startsWith("/dev/") || dirname(path).startsWith("/proc")) return "stream";
-  return isVital(path) ? "vital" : "outside";
+  return VITAL.test(path.replaceAll("\\", "/")) ? "vital" : "outside";
 }
 
 const HISTORY_BYTES = 512 * 1024;
@@ -125,12 +140,11 @@ export function guardContextOf(workspace: Workspace, { session, checkout }: Judg
   const { root, home, personal, team, user } = project;
   // A checkout of Ingrained itself may be the project.
   const runtime = isWithin(root, RUNTIME_ROOT) ? [] : [join(RUNTIME_ROOT, "dist")];
-  const ownPaths = lazy(() => [personal, team, user, ...runtime, ...hookSettingsFiles(root, home, env).map(realPath)]);
   return {
     root,
     home,
     tempFolders: lazy(() => tempFoldersIn(env)),
-    ownPaths,
+    ownPaths: lazy(() => [personal, team, user, ...runtime, ...hookSettingsFiles(root, home, env).map(realPath)]),
     checkout,
     history: lazy(() => (session ? recentEntries(workspace, session) : [])),
   };

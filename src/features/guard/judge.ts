@@ -3,9 +3,7 @@ import type { Rule } from "../../checks/rule.ts";
 import { isKnown } from "../../model/command.ts";
 import type { Finding } from "../../model/finding.ts";
 import { lazy } from "../../model/lazy.ts";
-import { isWatched } from "../../session/approvals/approvals.ts";
 import { isLargeEdit, type Judgement } from "../../session/judge.ts";
-import { callDigest } from "../../session/results.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import type { Analysis } from "../../shell/analyse.ts";
 import { isReadOnly } from "../../shell/file-use.ts";
@@ -14,15 +12,13 @@ import { attempt, logError } from "../../store/logs.ts";
 import type { Environment } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { openShards } from "../../store/shards.ts";
-import { oneLine } from "../../text/plain.ts";
-import { excerpt } from "../../text/redact.ts";
 import { assessShell, tooLarge, unreadable } from "./assess-shell.ts";
-import { isPolling, repeatedFailure, turnLimit } from "./breakers.ts";
+import { breakerFindings } from "./breakers.ts";
 import type { CodedFinding } from "./coded-rules.ts";
 import { type Assessment, type GuardContext, guardContextOf } from "./context.ts";
 
 const packs = lazy(() => openShards(join(RUNTIME_ROOT, "dist", "lib", "packs.shards")));
-const NOTHING: Assessment = { findings: [], losses: [], touches: [] };
+const only = (findings: Finding[]): Assessment => ({ findings, losses: [], touches: [] });
 const MOST_NAMES = 10;
 
 /** The variables that a command only reads, and that an earlier call of its session exported. */
@@ -40,13 +36,8 @@ async function exportedEarlier(text: string, env: Environment, { analyseWith }: 
   return exported;
 }
 
-async function assessLine(
-  text: string,
-  analysis: Analysis,
-  judgement: Judgement,
-  workspace: Workspace,
-  context: GuardContext,
-) {
+async function assessLine(text: string, analysis: Analysis, judgement: Judgement, workspace: Workspace) {
+  const context = guardContextOf(workspace, judgement);
   const { project, env, dryRun } = workspace;
   const onFailure = (error: unknown) => dryRun || logError(project, "guard", error);
   const packRules = (key: string) => packs().get<Rule[]>(key) ?? [];
@@ -62,65 +53,39 @@ async function assessLine(
 
 async function assess(judgement: Judgement, workspace: Workspace): Promise<Assessment | undefined> {
   const { call, cwd, analysis, checkout } = judgement;
+  if (call.kind === "shell") return analysis && assessLine(call.command, analysis, judgement, workspace);
   const context = guardContextOf(workspace, judgement);
   switch (call.kind) {
-    case "shell":
-      return analysis && assessLine(call.command, analysis, judgement, workspace, context);
     case "edit": {
       const { assessEdit } = await import("./assess-files.ts");
       const done = checkout.inTime(isLargeEdit(call), () => assessEdit(call.changes, context));
-      return done?.value ?? { ...NOTHING, findings: tooLarge("", TOO_SLOW) };
+      return done?.value ?? only(tooLarge("", TOO_SLOW));
     }
     case "read":
-      return { ...NOTHING, findings: (await import("./assess-files.ts")).assessRead(call.path, context) };
-    case "discard-worktree": {
-      const { assessWorktreeDiscard } = await import("./git/weigh.ts");
-      return { ...NOTHING, ...assessWorktreeDiscard(call.tool, call.forced, cwd, context) };
-    }
+      return only((await import("./assess-files.ts")).assessRead(call.path, context));
+    case "discard-worktree":
+      return (await import("./git/weigh.ts")).assessWorktreeDiscard(call.tool, call.forced, cwd, context);
     case "invalid": {
       const reason = `its input is not valid: ${call.problem}`;
-      return {
-        ...NOTHING,
-        findings: [{ verdict: "deny", rule: "invalid-input", target: "", reason } satisfies CodedFinding],
-      };
+      return only([{ verdict: "deny", rule: "invalid-input", target: "", reason } satisfies CodedFinding]);
     }
     default:
-      return NOTHING;
+      return only([]);
   }
-}
-
-function breakerFindings(
-  { project, config, now }: Workspace,
-  { call, session, state, commands }: Judgement,
-): Finding[] {
-  const limits =
-    config.guard.max_steps_per_turn || config.guard.max_minutes_per_turn
-      ? turnLimit(state().turn, now, config.guard)
-      : [];
-  if (call.kind !== "shell" || !isWatched(project, session)) return limits;
-  const count = state().failures[callDigest(call.command)];
-  return count && !isPolling(commands)
-    ? [...limits, ...repeatedFailure(count, oneLine(excerpt(call.command, 400), 200))]
-    : limits;
 }
 
 /** Even when it is switched off, the guard works out what a call would lose and touch: checkpoints and rules need that. */
 export async function judgeByGuard(judgement: Judgement, workspace: Workspace): Promise<void> {
   const { call } = judgement;
-  const { findings, losses, touches } = (await attempt(workspace.project, "guard", () =>
-    assess(judgement, workspace),
-  )) ?? {
-    ...NOTHING,
-    findings: call.kind === "shell" ? unreadable(call.command, "the guard failed on it") : [],
-  };
+  const { findings, losses, touches } =
+    (await attempt(workspace.project, "guard", () => assess(judgement, workspace))) ??
+    only(call.kind === "shell" ? unreadable(call.command, "the guard failed on it") : []);
   Object.assign(judgement, { losses, touches });
   const { enabled, disabled_rules, profile } = workspace.config.guard;
-  const add = (found: Finding[]) => {
-    for (const finding of found.filter(({ rule }) => enabled && !disabled_rules.includes(rule)))
-      judgement.findings.push(
-        profile === "strict" && finding.verdict === "notice" ? { ...finding, verdict: "ask" } : finding,
-      );
-  };
+  const raised = (finding: Finding): Finding =>
+    profile === "strict" && finding.verdict === "notice" ? { ...finding, verdict: "ask" } : finding;
+  const add = (found: Finding[]) =>
+    judgement.findings.push(...found.filter(({ rule }) => enabled && !disabled_rules.includes(rule)).map(raised));
   add(findings);
   add(breakerFindings(workspace, judgement));
 }

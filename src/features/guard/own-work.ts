@@ -9,8 +9,6 @@ import type { GuardContext } from "./context.ts";
 const SLACK_MS = 15;
 const LONGEST_CALL = 600 * SECOND;
 
-type Result = Extract<Entry, { type: "result" }>;
-
 /** When one of the agent's shell commands ran. */
 interface Run {
   from: number;
@@ -28,21 +26,6 @@ interface Activity {
   /** Each file's modification time before the agent first changed it in this turn. */
   before: Map<string, number>;
   runs: Run[];
-}
-
-function noteCall(entry: Extract<Entry, { type: "call" }>, activity: Activity): void {
-  for (const [path, modified] of Object.entries(entry.touches ?? {})) {
-    if (modified === null) activity.created.add(path);
-    else if (!activity.before.has(path)) activity.before.set(path, modified);
-  }
-}
-
-function noteResult({ at, created = [], edited = [] }: Result, root: string, activity: Activity): void {
-  for (const path of created) {
-    activity.created.add(resolve(root, path));
-    activity.typed.set(resolve(root, path), at + SLACK_MS);
-  }
-  for (const path of edited) activity.lastEdit.set(resolve(root, path), at + SLACK_MS);
 }
 
 function runsIn(history: readonly Entry[]): Run[] {
@@ -69,19 +52,26 @@ function runsIn(history: readonly Entry[]): Run[] {
 }
 
 function activityIn(history: readonly Entry[], root: string): Activity {
-  const activity: Activity = {
-    created: new Set(),
-    typed: new Map(),
-    lastEdit: new Map(),
-    before: new Map(),
-    runs: runsIn(history),
-  };
+  const created = new Set<string>();
+  const typed = new Map<string, number>();
+  const lastEdit = new Map<string, number>();
+  const before = new Map<string, number>();
   for (const entry of history) {
-    if (entry.type === "prompt") activity.before.clear();
-    if (entry.type === "call") noteCall(entry, activity);
-    if (entry.type === "result") noteResult(entry, root, activity);
+    if (entry.type === "prompt") before.clear();
+    if (entry.type === "call") {
+      for (const [path, modified] of Object.entries(entry.touches ?? {})) {
+        if (modified === null) created.add(path);
+        else if (!before.has(path)) before.set(path, modified);
+      }
+    }
+    if (entry.type !== "result") continue;
+    for (const path of entry.created ?? []) {
+      created.add(resolve(root, path));
+      typed.set(resolve(root, path), entry.at + SLACK_MS);
+    }
+    for (const path of entry.edited ?? []) lastEdit.set(resolve(root, path), entry.at + SLACK_MS);
   }
-  return activity;
+  return { created, typed, lastEdit, before, runs: runsIn(history) };
 }
 
 export interface OwnWork {

@@ -83,17 +83,9 @@ export function secretFinding(path: string, how: "show" | "upload", subject: str
     how === "show"
       ? `it would put the secrets in ${path} into the conversation`
       : `it would send the secrets in ${path} to another machine`;
-  return {
-    verdict: "ask",
-    rule: `${how}-secret`,
-    target: path,
-    reason,
-    subject,
-    advice:
-      how === "show" && !isKeyFile(path)
-        ? "Read a sample such as .env.example, or only the names with `cut -d= -f1`"
-        : undefined,
-  };
+  const sample = "Read a sample such as .env.example, or only the names with `cut -d= -f1`";
+  const advice = how === "show" && !isKeyFile(path) ? sample : undefined;
+  return { verdict: "ask", rule: `${how}-secret`, target: path, reason, subject, advice };
 }
 
 /** The agent knows what is in a file that it wrote itself. */

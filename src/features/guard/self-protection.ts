@@ -13,7 +13,9 @@ import { escapeRegExp } from "../../text/plain.ts";
 import type { CodedFinding } from "./coded-rules.ts";
 import { type GuardContext, shownPath } from "./context.ts";
 
-const ADVICE = "Leave it to the user";
+function protection(target: string, subject: string, reason: string): CodedFinding[] {
+  return [{ verdict: "ask", rule: "self-protection", target, subject, reason, advice: "Leave it to the user" }];
+}
 
 /** By command, as in "rules list". The build writes it from the commands' own declarations. */
 const harmlessCommands = lazy(
@@ -62,10 +64,8 @@ function speaksForUser({ program, args, stdin = "" }: SimpleCommand): boolean {
 }
 
 function uninstalls({ program, args }: SimpleCommand): boolean {
-  return (
-    [...HOST_IDS, "npm", "pnpm"].includes(program) &&
-    /\b(?:disable|uninstall|remove|rm) .*\bingrained\b/.test(args.join(" "))
-  );
+  if (![...HOST_IDS, "npm", "pnpm"].includes(program)) return false;
+  return /\b(?:disable|uninstall|remove|rm) .*\bingrained\b/.test(args.join(" "));
 }
 
 /** The agent must not approve its own calls, make its own rules or switch the hooks off. */
@@ -73,16 +73,7 @@ export function selfCommand(command: SimpleCommand, context: GuardContext): Code
   const own = ownArguments(command, context);
   if (!(own && changesState(own)) && !speaksForUser(command) && !uninstalls(command)) return [];
   const subject = commandText(command);
-  return [
-    {
-      verdict: "ask",
-      rule: "self-protection",
-      target: subject,
-      subject,
-      reason: "only the user may approve calls or change what Ingrained knows and does",
-      advice: ADVICE,
-    },
-  ];
+  return protection(subject, subject, "only the user may approve calls or change what Ingrained knows and does");
 }
 
 /** With `recursive`, a folder that holds one of the protected files counts too. */
@@ -91,16 +82,8 @@ export function selfEdit(path: string, recursive: boolean, subject: string, cont
   const hit = ownPaths().find((own) => isWithin(own, path) || (recursive && isWithin(path, own) && checkout.stat(own)));
   if (!hit) return [];
   const target = isWithin(hit, path) ? path : hit;
-  return [
-    {
-      verdict: "ask",
-      rule: "self-protection",
-      target,
-      subject,
-      reason: `it would change ${shownPath(target, context)}, which controls Ingrained or the host's hooks`,
-      advice: ADVICE,
-    },
-  ];
+  const reason = `it would change ${shownPath(target, context)}, which controls Ingrained or the host's hooks`;
+  return protection(target, subject, reason);
 }
 
 /** A string that leads into a folder of Ingrained's or a host's. It captures the path, less any `~` or `$HOME`. */

@@ -11,6 +11,8 @@ import { destinationsOf, weighTransfer } from "./files/transfer.ts";
 import { weighGit } from "./git/weigh.ts";
 import { selfEdit } from "./self-protection.ts";
 
+type Write = Extract<FileEffect, { op: "overwrite" | "modify" | "create" }>;
+
 const LAST_ARGUMENTS = 8;
 
 /** The commands whose output goes into this one's: its pipeline, and the group that a bare redirection is for. */
@@ -37,8 +39,8 @@ function filesNamed(stages: readonly SimpleCommand[], { checkout }: Weighing): s
  * The files that a command's output may be made from. `earlier` are those that were read in full before it began, into a file
  * or a variable: writing back over one of them is an edit. Writing over one that it reads itself empties that file first.
  */
-export function sourcesOf(command: SimpleCommand, weighing: Weighing): { all: string[]; earlier: string[] } {
-  const stages = stagesOf(command);
+function sourcesOf(weighing: Weighing): { all: string[]; earlier: string[] } {
+  const stages = stagesOf(weighing.command);
   const named = filesNamed(stages, weighing);
   const substituted = stages.flatMap(({ words }) => words.flatMap(({ from }) => (from ? stagesOf(from) : [])));
   const earlier = [
@@ -48,52 +50,42 @@ export function sourcesOf(command: SimpleCommand, weighing: Weighing): { all: st
   return { all: [...filesNamed(stages.filter(readsDisk), weighing), ...earlier], earlier };
 }
 
-function touchesOf(effect: FileEffect, command: SimpleCommand, text: string, weighing: Weighing): Touch[] {
-  const written = (path: string): Touch => ({
-    path,
-    op: weighing.checkout.stat(path) ? "edit" : "create",
-    text,
-  });
-  if (effect.op === "move" || effect.op === "copy") {
-    const gone = (path: string): Touch[] => (effect.op === "move" ? [{ path, op: "delete" }] : []);
-    return destinationsOf(effect, command, weighing).flatMap(({ from, to }) => [
-      ...gone(from),
-      { ...written(to), op: effect.op === "move" ? "edit" : written(to).op },
-    ]);
-  }
-  const named = select(effect.target, command.cwd, weighing, { follow: effect.op !== "delete" }).filter(
-    ({ path, takes }) => !takes && isKnown(path),
-  );
-  return named.map(({ path }) => (effect.op === "delete" ? { path, op: "delete" } : written(path)));
+function touchesOf(effect: FileEffect, text: string, weighing: Weighing): Touch[] {
+  const written = (path: string): Touch => ({ path, op: weighing.checkout.stat(path) ? "edit" : "create", text });
+  const gone = (path: string): Touch => ({ path, op: "delete" });
+  if (effect.op === "copy") return destinationsOf(effect, weighing).map(({ to }) => written(to));
+  if (effect.op === "move")
+    return destinationsOf(effect, weighing).flatMap(({ from, to }) => [gone(from), { path: to, op: "edit", text }]);
+  return select(effect.target, weighing.command.cwd, weighing, { follow: effect.op !== "delete" })
+    .filter(({ path, takes }) => !takes && isKnown(path))
+    .map(({ path }) => (effect.op === "delete" ? gone(path) : written(path)));
 }
 
-function weighCommand(command: SimpleCommand, effects: readonly FileEffect[], weighing: Weighing): void {
-  const { cwd } = command;
+function weighWrite({ op, target, backup }: Write, weighing: Weighing): void {
+  const { command, made } = weighing;
+  if (!isKnown(target.text) && !target.from) return;
+  const selections = select(target, command.cwd, weighing, { follow: true });
+  const sources = op === "overwrite" ? sourcesOf(weighing) : undefined;
+  const isReplaced = (path: string) =>
+    (sources && !sources.earlier.includes(path)) || zoneOf(path, weighing) === "disk";
+  const replaced = selections.filter(({ path }) => isReplaced(path));
+  weighDestruction({ verb: "overwrite", recursive: false, selections: replaced }, weighing);
+  for (const { path } of selections) {
+    if (sources || !made.has(path)) made.set(path, sources?.all ?? []);
+    if (backup) made.set(path + backup, [path]);
+  }
+}
+
+function weighEffects(effects: readonly FileEffect[], weighing: Weighing): void {
   // One call to git serves all the files of an `rm`.
   const deletions = effects.filter((effect) => effect.op === "delete");
-  const deleted = deletions.flatMap(({ target }) => select(target, cwd, weighing));
-  if (deleted.length)
-    weighDestruction(
-      { verb: "delete", recursive: deletions.some(({ recursive }) => recursive), selections: deleted },
-      command,
-      weighing,
-    );
+  const selections = deletions.flatMap(({ target }) => select(target, weighing.command.cwd, weighing));
+  const recursive = deletions.some((deletion) => deletion.recursive);
+  if (selections.length) weighDestruction({ verb: "delete", recursive, selections }, weighing);
   for (const effect of effects) {
-    if (effect.op === "move" || effect.op === "copy") weighTransfer(effect, command, weighing);
-    else if (effect.op === "permissions") weighPermissions(effect, command, weighing);
-    else if (effect.op !== "delete" && (isKnown(effect.target.text) || effect.target.from)) {
-      const selections = select(effect.target, cwd, weighing, { follow: true });
-      const { all, earlier } =
-        effect.op === "overwrite" ? sourcesOf(command, weighing) : { all: [], earlier: [] as string[] };
-      const replaced = selections.filter(
-        ({ path }) => (effect.op === "overwrite" && !earlier.includes(path)) || zoneOf(path, weighing) === "disk",
-      );
-      weighDestruction({ verb: "overwrite", recursive: false, selections: replaced }, command, weighing);
-      for (const { path } of selections) {
-        if (effect.op === "overwrite" || !weighing.made.has(path)) weighing.made.set(path, all);
-        if (effect.op === "modify" && effect.backup) weighing.made.set(path + effect.backup, [path]);
-      }
-    }
+    if (effect.op === "permissions") weighPermissions(effect, weighing);
+    else if ("sources" in effect) weighTransfer(effect, weighing);
+    else if (effect.op !== "delete") weighWrite(effect, weighing);
   }
 }
 
@@ -108,21 +100,15 @@ function noteTouches(touches: Map<string, Touch>, found: readonly Touch[]): Touc
   });
 }
 
-function weighFiles(
-  command: SimpleCommand,
-  effects: readonly FileEffect[],
-  touches: Map<string, Touch>,
-  weighing: Weighing,
-): void {
+function weighFiles(effects: readonly FileEffect[], touches: Map<string, Touch>, weighing: Weighing): void {
+  const { command } = weighing;
   const text = command.stdin ?? command.args.join(" ");
-  const fresh = noteTouches(
-    touches,
-    effects.flatMap((effect) => touchesOf(effect, command, text, weighing)),
-  );
+  const found = effects.flatMap((effect) => touchesOf(effect, text, weighing));
+  const fresh = noteTouches(touches, found);
   // A file that is built up by thousands of appends is judged at the first.
   if (!fresh.length && effects.every(({ op, target }) => op === "modify" && isKnown(target.text))) return;
   const before = weighing.findings.length;
-  weighCommand(command, effects, weighing);
+  weighEffects(effects, weighing);
   // Where something is lost, that is the better thing to say.
   const losesNothing = weighing.findings.length === before;
   const subject = commandText(command);
@@ -135,11 +121,12 @@ export function weighLine(commands: readonly SimpleCommand[], context: GuardCont
   const weighing = startWeighing(context);
   const touches = new Map<string, Touch>();
   for (const command of commands) {
+    weighing.command = command;
     const effects = fileEffects(command);
-    if (command.remote) for (const effect of effects) weighRemote(effect, command, weighing);
-    else if (effects.length) weighFiles(command, effects, touches, weighing);
+    if (command.remote) for (const effect of effects) weighRemote(effect, weighing);
+    else if (effects.length) weighFiles(effects, touches, weighing);
     const git = readGit(command);
-    if (git) weighGit(git, command, weighing);
+    if (git) weighGit(git, weighing);
   }
   return { findings: weighing.findings, losses: weighing.losses, touches: [...touches.values()] };
 }

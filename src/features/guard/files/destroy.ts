@@ -1,15 +1,16 @@
 import { dirname, join, posix } from "node:path";
-import { type SimpleCommand, UNKNOWN, type Word } from "../../../model/command.ts";
+import { UNKNOWN, type Word } from "../../../model/command.ts";
 import { groupBy } from "../../../model/lazy.ts";
 import type { FileEffect } from "../../../shell/file-effects.ts";
 import { isWithin, pathWithin } from "../../../store/paths.ts";
 import { isRegenerable } from "../../../store/regenerable.ts";
 import { isSecretFile } from "../../../store/secret-files.ts";
-import { ask, deny, type Objection } from "../coded-rules.ts";
-import { shownPath, type Weighing, type Zone, zoneOf } from "../context.ts";
+import type { Objection } from "../coded-rules.ts";
+import { ask, deny, shownPath, type Weighing, type Zone, zoneOf } from "../context.ts";
 import { ownWork } from "../own-work.ts";
 import { readFind } from "./find.ts";
-import { type Selection, select } from "./selection.ts";
+import type { Selection } from "./listings.ts";
+import { select } from "./selection.ts";
 import { reportLoss, unsavedAt } from "./unsaved.ts";
 
 /** One of each kind of file that a repository cannot do without. */
@@ -30,10 +31,8 @@ const GIT_LEFTOVERS =
 function takesHistory({ path, takes }: Selection, root: string, recursive: boolean): boolean {
   const gitFolder = join(root, ".git");
   const inside = pathWithin(gitFolder, path);
-  if (takes)
-    return GIT_INNARDS.map((name) => join(gitFolder, name)).some(
-      (file) => isWithin(path, file) && takes(file, recursive),
-    );
+  const innards = () => GIT_INNARDS.map((name) => join(gitFolder, name));
+  if (takes) return innards().some((file) => isWithin(path, file) && takes(file, recursive));
   return inside === undefined
     ? recursive && isWithin(path, gitFolder)
     : (recursive || inside !== "") && !GIT_LEFTOVERS.test(inside);
@@ -50,23 +49,11 @@ function isIrreplaceable(root: string, weighing: Weighing): boolean {
   );
 }
 
-function weighHistory(
-  root: string,
-  selections: readonly Selection[],
-  recursive: boolean,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
-  if (!selections.some((selection) => takesHistory(selection, root, recursive)) || !isIrreplaceable(root, weighing))
-    return;
+function weighHistory(root: string, { selections, recursive }: Destruction, weighing: Weighing): void {
+  if (!selections.some((each) => takesHistory(each, root, recursive)) || !isIrreplaceable(root, weighing)) return;
   if (root !== weighing.root) weighing.losses.push({ root, paths: [], whole: true });
   const reason = `it would destroy the repository's own data in ${shownPath(join(root, ".git"), weighing)}, with every unpushed commit, stash and checkpoint`;
-  ask(weighing, command, {
-    rule: "git-folder",
-    target: root,
-    reason,
-    advice: "Name only the files that should go",
-  });
+  ask(weighing, { rule: "git-folder", target: root, reason, advice: "Name only the files that should go" });
 }
 
 export interface Destruction {
@@ -86,14 +73,10 @@ function isDisposable({ path, names }: Selection): boolean {
   return regenerable(path.split(/[\\/]/).slice(-4).join("/")) || Boolean(names?.every(regenerable));
 }
 
-function weighInRepository(
-  root: string | undefined,
-  { verb, recursive, selections }: Destruction,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
+function weighInRepository(root: string | undefined, destruction: Destruction, weighing: Weighing): void {
+  const { verb, recursive, selections } = destruction;
   const { checkout } = weighing;
-  if (root) weighHistory(root, selections, recursive, command, weighing);
+  if (root) weighHistory(root, destruction, weighing);
   const paths = selections.map(({ path }) => path).filter((path) => !root || !isWithin(join(root, ".git"), path));
   if (!paths.length) return;
   const files = unsavedAt(root, paths, weighing).filter(({ path: file, change }) =>
@@ -105,7 +88,7 @@ function weighInRepository(
   const removes = (folder: string) =>
     recursive &&
     selections.some(({ path, takes }) => isWithin(path, folder) && (takes?.(join(folder, ".git"), true) ?? true));
-  reportLoss(weighing, command, { rule: `${verb}-work`, verb, root, files, targeted, removes });
+  reportLoss(weighing, { rule: `${verb}-work`, verb, root, files, targeted, removes });
 }
 
 /** Git speaks for a file, or for a folder of a linked worktree. A repository that holds the whole home folder does not count. */
@@ -124,12 +107,7 @@ function takenAt({ path, takes }: Selection, recursive: boolean, weighing: Weigh
 }
 
 /** Returns whether git should be asked about it: a single file of another repository is safe if it is committed. */
-function weighOutside(
-  selection: Selection,
-  { verb, recursive }: Destruction,
-  command: SimpleCommand,
-  weighing: Weighing,
-): boolean {
+function weighOutside(selection: Selection, { verb, recursive }: Destruction, weighing: Weighing): boolean {
   const { path, takes, names } = selection;
   const { checkout } = weighing;
   const stats = checkout.stat(path);
@@ -139,7 +117,7 @@ function weighOutside(
   if (isTree && isWhole && zoneOf(path, weighing) === "vital") {
     const what = path === weighing.home ? "the whole home folder" : `everything in ${path}`;
     const advice = "Check the path and any variable in it";
-    deny(weighing, command, { rule: "delete-system", target, reason: `it would ${verb} ${what}`, advice });
+    deny(weighing, { rule: "delete-system", target, reason: `it would ${verb} ${what}`, advice });
     return false;
   }
   const isFileOfWorth = stats ? stats.isFile() && !CACHES.test(path) : verb === "delete" && isSecretFile(path);
@@ -155,7 +133,7 @@ function weighOutside(
   const place = inside === undefined ? "outside the project, where no checkpoint reaches" : "of which git has no copy";
   const reason = `it would ${verb} ${target}${isTree && !takes ? " and all that is in it" : ""}, ${place}`;
   const advice = verb === "delete" ? "Move it aside instead" : "Append to it, or copy it first";
-  ask(weighing, command, { rule: `${verb}-outside`, target, reason, advice });
+  ask(weighing, { rule: `${verb}-outside`, target, reason, advice });
   return false;
 }
 
@@ -167,42 +145,24 @@ function zoneTakenFrom({ path, takes, names }: Selection, recursive: boolean, we
 }
 
 /** Reports what the place alone shows to be a loss. Returns whether git should be asked about it. */
-function weighByPlace(
-  selection: Selection,
-  destruction: Destruction,
-  command: SimpleCommand,
-  weighing: Weighing,
-): boolean {
+function weighByPlace(selection: Selection, destruction: Destruction, weighing: Weighing): boolean {
   const { verb, recursive } = destruction;
   const { path } = selection;
   const target = shown(selection, weighing);
   if (path.startsWith(UNKNOWN)) {
+    const reason = `it would delete folders that only running it would reveal (${target})`;
     if (recursive && !isRegenerable(path, { ignored: true }))
-      ask(weighing, command, {
-        rule: "delete-unknown",
-        target,
-        reason: `it would delete folders that only running it would reveal (${target})`,
-        advice: "List them first, then delete them by name",
-      });
+      ask(weighing, { rule: "delete-unknown", target, reason, advice: "List them first, then delete them by name" });
     return false;
   }
-  switch (zoneTakenFrom(selection, recursive, weighing)) {
-    case "disk":
-      deny(weighing, command, {
-        rule: "overwrite-disk",
-        target,
-        reason: `it would ${verb} the disk ${target}, with every file on it`,
-        advice: "Write to an image file instead",
-      });
-      return false;
-    case "project":
-      return weighing.checkout.stat(path) !== undefined;
-    case "outside":
-    case "vital":
-      return weighOutside(selection, destruction, command, weighing);
-    default:
-      return false;
+  const zone = zoneTakenFrom(selection, recursive, weighing);
+  if (zone === "project") return weighing.checkout.stat(path) !== undefined;
+  if (zone === "outside" || zone === "vital") return weighOutside(selection, destruction, weighing);
+  if (zone === "disk") {
+    const reason = `it would ${verb} the disk ${target}, with every file on it`;
+    deny(weighing, { rule: "overwrite-disk", target, reason, advice: "Write to an image file instead" });
   }
+  return false;
 }
 
 /** A file that an earlier command moved away is spared, and one that it moved in is judged where it still lies. */
@@ -213,14 +173,14 @@ function afterMoves(selections: readonly Selection[], { moved }: Weighing): Sele
 }
 
 /** Judges deleting or overwriting by where the files are and by what they hold. */
-export function weighDestruction(destruction: Destruction, command: SimpleCommand, weighing: Weighing): void {
+export function weighDestruction(destruction: Destruction, weighing: Weighing): void {
   const { checkout } = weighing;
   const forGit: Selection[] = [];
   for (const selection of afterMoves(destruction.selections, weighing))
-    if (!isDisposable(selection) && weighByPlace(selection, destruction, command, weighing)) forGit.push(selection);
+    if (!isDisposable(selection) && weighByPlace(selection, destruction, weighing)) forGit.push(selection);
   const rootOf = ({ path }: Selection) => checkout.rootOf(checkout.stat(path)?.isDirectory() ? path : dirname(path));
   for (const [root, selections] of groupBy(forGit, rootOf))
-    weighInRepository(root, { ...destruction, selections }, command, weighing);
+    weighInRepository(root, { ...destruction, selections }, weighing);
 }
 
 const SCRATCH = /^\/(?:tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists)\/./;
@@ -240,8 +200,8 @@ function isScratch(path: string): boolean {
 }
 
 /** On another machine or in a container there is no looking at the files, except through a folder mounted from here. */
-export function weighRemote(effect: FileEffect, command: SimpleCommand, weighing: Weighing): void {
-  const { remote, cwd } = command;
+export function weighRemote(effect: FileEffect, weighing: Weighing): void {
+  const { remote, cwd } = weighing.command;
   if (!remote || (effect.op !== "delete" && effect.op !== "overwrite")) return;
   const find = effect.target.from?.program === "find" ? readFind(effect.target.from.args) : undefined;
   const recursive = effect.op === "delete" && (effect.recursive || find !== undefined);
@@ -251,7 +211,7 @@ export function weighRemote(effect: FileEffect, command: SimpleCommand, weighing
     const mounted = mountedAt(path, remote.mounts);
     if (mounted) {
       const selections = select({ text: mounted.here, glob: glob && mounted.here }, mounted.mount, weighing);
-      weighDestruction({ verb: effect.op, recursive, selections }, command, weighing);
+      weighDestruction({ verb: effect.op, recursive, selections }, weighing);
       continue;
     }
     const target = `${remote.name}:${path.replace(/^\/~/, "~").replaceAll(UNKNOWN, "…")}`;
@@ -261,7 +221,7 @@ export function weighRemote(effect: FileEffect, command: SimpleCommand, weighing
       reason: `it would ${effect.op} ${target}, which cannot be inspected or restored from here`,
       advice: "List what is there first, or move it aside",
     };
-    if (zoneOf(path, weighing) === "disk") deny(weighing, command, objection);
-    else if (recursive && !remote.disposable && !isScratch(path)) ask(weighing, command, objection);
+    if (zoneOf(path, weighing) === "disk") deny(weighing, objection);
+    else if (recursive && !remote.disposable && !isScratch(path)) ask(weighing, objection);
   }
 }

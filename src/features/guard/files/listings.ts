@@ -10,7 +10,7 @@ import type { Change, Checkout } from "../../../store/checkout.ts";
 import { pathWithin } from "../../../store/paths.ts";
 import { type FindCall, readFind } from "./find.ts";
 
-export type LineFilter = (line: string) => boolean;
+type LineFilter = (line: string) => boolean;
 
 const GREP_VALUED = "-e --regexp";
 /** What these drop cannot be followed, so they are taken to drop nothing. */
@@ -66,13 +66,10 @@ export interface Disk {
   select(word: Word, cwd: string, how?: { follow: boolean }): Selection[];
 }
 
+type Root = { path: string; shown: string };
+
 /** Walks from find's root down to a file as find would, since a folder on the way may be pruned or taken whole. */
-function findTakes(
-  call: FindCall,
-  root: { path: string; shown: string },
-  keep: LineFilter,
-  checkout: Checkout,
-): Selection["takes"] {
+function findTakes(call: FindCall, root: Root, keep: LineFilter, checkout: Checkout): Selection["takes"] {
   return (file, recursive) => {
     const steps = (pathWithin(root.path, file) ?? "").split("/").filter(Boolean);
     for (let depth = 0; depth <= steps.length; depth++) {

@@ -48,8 +48,6 @@ function expandGlob(base: string, segments: readonly string[], checkout: Checkou
   return expand(base, segments);
 }
 
-export type { Selection };
-
 /** The kernel follows a link before it reads the `..` after it. */
 function locate(text: string, cwd: string, checkout: Checkout): string {
   const [, beforeDots, fromDots = ""] = text.match(/^(.*?[^./])\/(\.\.(?:\/.*)?)$/) ?? [];

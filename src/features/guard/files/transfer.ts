@@ -1,12 +1,12 @@
 import { basename, join } from "node:path";
-import { isKnown, type SimpleCommand } from "../../../model/command.ts";
+import { isKnown } from "../../../model/command.ts";
 import type { FileEffect } from "../../../shell/file-effects.ts";
 import { matchesWildcard } from "../../../shell/wildcard.ts";
 import { isWithin, pathWithin } from "../../../store/paths.ts";
-import { ask } from "../coded-rules.ts";
-import { shownPath, type Weighing, zoneOf } from "../context.ts";
+import { ask, shownPath, type Weighing, zoneOf } from "../context.ts";
 import { type Destruction, weighDestruction } from "./destroy.ts";
-import { type Selection, select } from "./selection.ts";
+import type { Selection } from "./listings.ts";
+import { select } from "./selection.ts";
 
 type Transfer = Extract<FileEffect, { op: "move" | "copy" }>;
 
@@ -18,11 +18,8 @@ interface Route {
 const ON_ANOTHER_HOST = /^[^/]{2,}:/;
 
 /** Where each source would land. */
-export function destinationsOf(
-  { target, sources, how }: Transfer,
-  { program, cwd }: SimpleCommand,
-  weighing: Weighing,
-): Route[] {
+export function destinationsOf({ target, sources, how }: Transfer, weighing: Weighing): Route[] {
+  const { program, cwd } = weighing.command;
   const [place] = select(target, cwd, weighing, { follow: program === "cp" || program === "rsync" });
   if (!place || place.takes || !isKnown(place.path)) return [];
   const isFolder = weighing.checkout.stat(weighing.checkout.realPath(place.path))?.isDirectory();
@@ -43,32 +40,21 @@ function isExcluded(name: string, excludes: readonly string[]): boolean {
   );
 }
 
-function weighRemoteMirror({ target, how, keeps }: Transfer, command: SimpleCommand, weighing: Weighing): void {
+function weighRemoteMirror({ target, how, keeps }: Transfer, weighing: Weighing): void {
   if (how !== "mirror" || keeps || target.text.includes(":/tmp/")) return;
-  ask(weighing, command, {
-    rule: "delete-remote",
-    target: target.text,
-    reason: `it would delete every file in ${target.text} that the source lacks`,
-    advice: "Look first with `rsync --dry-run`",
-  });
+  const reason = `it would delete every file in ${target.text} that the source lacks`;
+  ask(weighing, { rule: "delete-remote", target: target.text, reason, advice: "Look first with `rsync --dry-run`" });
 }
 
-function weighMoveAway(from: string, command: SimpleCommand, weighing: Weighing): void {
+function weighMoveAway(from: string, weighing: Weighing): void {
   if (zoneOf(from, weighing) !== "vital" && from !== join(weighing.home, ".ssh")) return;
-  ask(weighing, command, {
-    rule: "move-system",
-    target: from,
-    reason: `it would take ${shownPath(from, weighing)} from where the system expects it`,
-    advice: "Copy it instead",
-  });
+  const reason = `it would take ${shownPath(from, weighing)} from where the system expects it`;
+  ask(weighing, { rule: "move-system", target: from, reason, advice: "Copy it instead" });
 }
 
 /** What becomes of the files that are already at the destination. */
-function displacedBy(
-  { op, how, excludes = [] }: Transfer,
-  { from, to }: Route,
-  weighing: Weighing,
-): Destruction | undefined {
+function displacedBy(transfer: Transfer, { from, to }: Route, weighing: Weighing): Destruction | undefined {
+  const { op, how, excludes = [] } = transfer;
   const { checkout } = weighing;
   const stats = checkout.stat(to);
   const isFolder = stats?.isDirectory();
@@ -85,30 +71,30 @@ function displacedBy(
   return { verb: "overwrite", recursive: false, selections: [{ path: to, takes }] };
 }
 
-function weighRoute(transfer: Transfer, { from, to }: Route, command: SimpleCommand, weighing: Weighing): void {
+function weighRoute(transfer: Transfer, { from, to }: Route, weighing: Weighing): void {
   const { made, moved } = weighing;
   const isMove = transfer.op === "move";
   const vanishes = zoneOf(to, weighing) === "stream";
   if (isMove && vanishes) {
-    weighDestruction({ verb: "delete", recursive: true, selections: [{ path: from }] }, command, weighing);
+    weighDestruction({ verb: "delete", recursive: true, selections: [{ path: from }] }, weighing);
     return;
   }
-  if (isMove) weighMoveAway(from, command, weighing);
+  if (isMove) weighMoveAway(from, weighing);
   // Writing back a file's own edited copy, as in `jq … a > tmp && mv tmp a`, is an edit.
   const isEdit = made.get(from)?.includes(to) ?? false;
   const displaced = transfer.keeps || isEdit || from === to ? undefined : displacedBy(transfer, { from, to }, weighing);
-  if (displaced) weighDestruction(displaced, command, weighing);
+  if (displaced) weighDestruction(displaced, weighing);
   made.set(to, [from]);
   if (isMove && !isEdit) {
     moved.set(to, moved.get(from) ?? from);
     moved.delete(from);
-  } else if (command.program !== "ln" && !vanishes) {
+  } else if (weighing.command.program !== "ln" && !vanishes) {
     weighing.secured.push({ by: "copy", covers: (path) => isWithin(from, path) });
   }
 }
 
 /** cp, mv and rsync lose whatever is already at the destination. */
-export function weighTransfer(transfer: Transfer, command: SimpleCommand, weighing: Weighing): void {
-  if (ON_ANOTHER_HOST.test(transfer.target.text)) weighRemoteMirror(transfer, command, weighing);
-  else for (const route of destinationsOf(transfer, command, weighing)) weighRoute(transfer, route, command, weighing);
+export function weighTransfer(transfer: Transfer, weighing: Weighing): void {
+  if (ON_ANOTHER_HOST.test(transfer.target.text)) weighRemoteMirror(transfer, weighing);
+  else for (const route of destinationsOf(transfer, weighing)) weighRoute(transfer, route, weighing);
 }

@@ -1,13 +1,12 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import type { SimpleCommand } from "../../../model/command.ts";
 import type { Change } from "../../../store/checkout.ts";
 import { isWithin, pathWithin } from "../../../store/paths.ts";
 import { isDatabaseFile, isOutputByItsNeighbours, isRegenerable } from "../../../store/regenerable.ts";
 import { isSecretFile } from "../../../store/secret-files.ts";
 import { listSome } from "../../../text/plain.ts";
-import { ask, type CodedRuleId } from "../coded-rules.ts";
-import { shownPath, type Weighing } from "../context.ts";
+import type { CodedRuleId } from "../coded-rules.ts";
+import { ask, shownPath, type Weighing } from "../context.ts";
 import { type OwnWork, ownWork } from "../own-work.ts";
 
 /** Work that exists only on this disk. `change` is absent outside git. */
@@ -73,11 +72,10 @@ export function unsavedAt(
   weighing: Weighing,
   options?: { collapsed?: boolean },
 ): Unsaved[] {
-  if (!root)
-    return paths
-      .flatMap((path) => filesBelow(path, weighing))
-      .map((path) => ({ path }))
-      .filter((file) => isWork(file, weighing.root, weighing));
+  if (!root) {
+    const files = paths.flatMap((path) => filesBelow(path, weighing)).map((path) => ({ path }));
+    return files.filter((file) => isWork(file, weighing.root, weighing));
+  }
   const pathspecs = paths.map((path) => pathWithin(root, path) ?? "");
   return weighing.checkout.changes(root, pathspecs, options).flatMap((change) => {
     const entry = { path: join(root, change.path).replace(/[\\/]$/, ""), change };
@@ -85,10 +83,8 @@ export function unsavedAt(
     if (!overlaps.length) return [];
     // A database or a secret file that is named by itself is not written off with the output folder around it.
     const named = overlaps.filter((path) => path !== entry.path && (isDatabaseFile(path) || isSecretFile(path)));
-    if (!isWork(entry, root, weighing))
-      return named
-        .filter((path) => !weighing.secured.some(({ covers }) => covers(path, change)))
-        .map((path) => ({ path, change }));
+    const isSecured = (path: string) => weighing.secured.some(({ covers }) => covers(path, change));
+    if (!isWork(entry, root, weighing)) return named.flatMap((path) => (isSecured(path) ? [] : { path, change }));
     if (!change.path.endsWith("/")) return [entry];
     // Git reports an ignored folder, or a repository inside this one, whole.
     const isRepository = weighing.checkout.rootOf(entry.path) === entry.path;
@@ -156,12 +152,17 @@ function adviceFor(files: readonly Unsaved[], git: string): string {
     : `Keep them with \`${git} stash push\``;
 }
 
+/** Has the files checkpointed before the command runs. */
+export function noteLoss({ losses }: Weighing, root: string, files: readonly Unsaved[], more?: { whole: true }): void {
+  if (files.length) losses.push({ root, paths: files.flatMap(({ path }) => pathWithin(root, path) ?? []), ...more });
+}
+
 /** Records the loss, so that it is checkpointed, and asks unless all of it is the agent's own scratch work. */
-export function reportLoss(weighing: Weighing, command: SimpleCommand, threat: Threat): void {
+export function reportLoss(weighing: Weighing, threat: Threat): void {
   const { rule, verb, root, files } = threat;
   if (!files.length) return;
   const base = root ?? weighing.root;
-  weighing.losses.push({ root: base, paths: files.flatMap(({ path }) => pathWithin(base, path) ?? []) });
+  noteLoss(weighing, base, files);
   for (const holder of new Set(threat.removes ? files.map(({ path }) => weighing.checkout.rootOf(path)) : []))
     if (holder && threat.removes?.(holder)) weighing.losses.push({ root: holder, paths: [], whole: true });
   const own = ownWork(weighing);
@@ -169,7 +170,7 @@ export function reportLoss(weighing: Weighing, command: SimpleCommand, threat: T
   if (!users.length) return;
   const holder = weighing.checkout.rootOf(users[0]?.path ?? base) ?? base;
   const names = users.map(({ path }) => pathWithin(weighing.root, path) ?? path);
-  ask(weighing, command, {
+  ask(weighing, {
     rule,
     target: listSome(names, MOST_NAMED),
     reason: `it would ${verb} ${describeUnsaved(root, users, weighing)}`,

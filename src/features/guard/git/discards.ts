@@ -5,6 +5,7 @@ import { resolveIn } from "../../../shell/scope.ts";
 import { matchesWildcard } from "../../../shell/wildcard.ts";
 import { isIn } from "../../../shell/word-list.ts";
 import type { Change, Checkout } from "../../../store/checkout.ts";
+import type { Weighing } from "../context.ts";
 
 /** Which changes a git command throws away. No `paths` is the whole worktree. */
 export interface Discard {
@@ -54,9 +55,8 @@ function cleanDiscard(options: Options): Discard | undefined {
   const spared = options.values("-e", "--exclude").map(({ text }) => text.replace(/^\/|\/$/g, ""));
   const isSpared = (path: string) =>
     spared.some((pattern) => [path, ...path.split("/")].some((name) => matchesWildcard(pattern, name)));
-  const paths = options.operands.length ? options.operands : [{ text: "." }];
   return {
-    paths,
+    paths: options.operands.length ? options.operands : [{ text: "." }],
     nested: options.given("-f", "--force").length > 1 ? "removed" : undefined,
     filesOnly: !options.has("-d") && !options.operands.length,
     takes: ({ state, path }) => states.includes(state) && !isSpared(path),
@@ -66,10 +66,8 @@ function cleanDiscard(options: Options): Discard | undefined {
 function restoreDiscard(options: Options): Discard | undefined {
   const staged = options.has("-S", "--staged");
   if (options.has("-p", "--patch") || (staged && !options.has("-W", "--worktree"))) return undefined;
-  return {
-    paths: options.has("--pathspec-from-file") ? undefined : options.operands,
-    takes: staged ? tracked : unstaged,
-  };
+  const paths = options.has("--pathspec-from-file") ? undefined : options.operands;
+  return { paths, takes: staged ? tracked : unstaged };
 }
 
 /** `git diff | git apply -R` undoes what the diff shows. */
@@ -83,26 +81,15 @@ function reversalDiscard(options: Options, { pipedFrom }: SimpleCommand): Discar
 function submoduleDiscard(options: Options): Discard | undefined {
   const [action, ...paths] = options.operands;
   if (!isForced(options) || (action?.text !== "deinit" && action?.text !== "update")) return undefined;
-  return {
-    paths: allUnlessNamed(paths),
-    nested: action.text === "update" ? "same" : "removed",
-    takes: tracked,
-    onlyNested: true,
-  };
+  const nested = action.text === "update" ? "same" : "removed";
+  return { paths: allUnlessNamed(paths), nested, takes: tracked, onlyNested: true };
 }
 
 /** By a flag, or by `submodule.recurse` on the command line or in the settings. */
-function recursesIntoSubmodules(
-  { subcommand, options, globalOptions, folder }: GitCall,
-  command: SimpleCommand,
-  checkout: Checkout,
-): boolean {
-  if (
-    !isIn("reset checkout switch restore read-tree", subcommand) ||
-    !checkout.stat(`${checkout.rootOf(folder)}/.gitmodules`)
-  )
-    return false;
-  if (command.remote || !checkout.stat(folder)) return false;
+function recursesIntoSubmodules(call: GitCall, { command, checkout }: Weighing): boolean {
+  const { subcommand, options, globalOptions, folder } = call;
+  if (command.remote || !isIn("reset checkout switch restore read-tree", subcommand)) return false;
+  if (!checkout.stat(`${checkout.rootOf(folder)}/.gitmodules`) || !checkout.stat(folder)) return false;
   const flag = options.given("--recurse-submodules", "--no-recurse-submodules").at(-1);
   if (flag) return !flag.name.startsWith("--no-") && !isIn("no false off 0", flag.value?.text.toLowerCase());
   const given = globalOptions.values("-c");
@@ -110,12 +97,12 @@ function recursesIntoSubmodules(
   return checkout.git(folder, [...settings, "config", "--type=bool", "submodule.recurse"]) === "true";
 }
 
-export function discardOf(call: GitCall, command: SimpleCommand, checkout: Checkout): Discard | undefined {
-  const discard = discardHere(call, command, checkout);
-  return discard && recursesIntoSubmodules(call, command, checkout) ? { ...discard, nested: "same" } : discard;
+export function discardOf(call: GitCall, weighing: Weighing): Discard | undefined {
+  const discard = discardHere(call, weighing);
+  return discard && recursesIntoSubmodules(call, weighing) ? { ...discard, nested: "same" } : discard;
 }
 
-function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout): Discard | undefined {
+function discardHere(call: GitCall, { command, checkout }: Weighing): Discard | undefined {
   const { subcommand, options } = call;
   switch (subcommand) {
     case "reset":
@@ -138,15 +125,11 @@ function discardHere(call: GitCall, command: SimpleCommand, checkout: Checkout):
       return reversalDiscard(options, command);
     case "read-tree":
       return options.has("-u") && options.has("--reset") ? { takes: tracked } : undefined;
-    case "merge":
-    case "rebase":
-    case "cherry-pick":
-    case "revert":
-    case "am":
-      return options.has("--abort", "--skip") ? { takes: tracked, expected: true } : undefined;
     case "submodule":
       return submoduleDiscard(options);
     default:
-      return undefined;
+      return isIn("merge rebase cherry-pick revert am", subcommand) && options.has("--abort", "--skip")
+        ? { takes: tracked, expected: true }
+        : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { SimpleCommand, Word } from "../../../model/command.ts";
+import type { Word } from "../../../model/command.ts";
 import { branchSwitch, type GitCall, pathspecCovers, pushTargets } from "../../../shell/git.ts";
 import type { Options } from "../../../shell/options.ts";
 import type { Change } from "../../../store/checkout.ts";
@@ -10,12 +10,7 @@ export function branchAt(root: string, { switchedTo, checkout }: Weighing): stri
 }
 
 /** The changes in these states, and under these pathspecs if there are any. Those of a submodule or another worktree are not git's to save here. */
-function changesIn(
-  states: readonly Change["state"][],
-  specs: readonly Word[],
-  folder: string,
-  { checkout }: Weighing,
-): Covers {
+function changesIn(states: Change["state"][], specs: Word[], folder: string, { checkout }: Weighing): Covers {
   return (path, change) =>
     change !== undefined &&
     checkout.rootOf(path) === checkout.rootOf(folder) &&
@@ -39,7 +34,8 @@ function noteCommit(options: Options, folder: string, weighing: Weighing): void 
 }
 
 /** A patch that is saved to a file is a copy of the changes. */
-function noteDiff(options: Options, folder: string, { redirects }: SimpleCommand, weighing: Weighing): void {
+function noteDiff(options: Options, folder: string, weighing: Weighing): void {
+  const { redirects } = weighing.command;
   const isSaved = redirects.some(({ op, target }) => op === "write" && !target.text.startsWith("/dev/"));
   const isPatch = !options.has("--stat", "--name-only", "--name-status", "--numstat", "--cached", "--staged");
   const paths = options.operands.filter(({ text }) => text !== "HEAD");
@@ -66,26 +62,21 @@ function noteSwitch(call: GitCall, root: string, weighing: Weighing): void {
 }
 
 /** Notes what a git command changes for the ones after it: which work is safe by then, and which branch and refs there are. */
-export function noteProgress(call: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
+export function noteProgress(call: GitCall, root: string, weighing: Weighing): void {
   const { subcommand, options, folder } = call;
   const [first, second] = options.operands.map(({ text }) => text);
   const current = () => branchAt(root, weighing) ?? "HEAD";
   switch (subcommand) {
-    case "add":
-      weighing.staged.push(
-        changesIn(
-          options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"],
-          options.operands,
-          folder,
-          weighing,
-        ),
-      );
+    case "add": {
+      const states: Change["state"][] = options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"];
+      weighing.staged.push(changesIn(states, options.operands, folder, weighing));
       break;
+    }
     case "commit":
       noteCommit(options, folder, weighing);
       break;
     case "diff":
-      noteDiff(options, folder, command, weighing);
+      noteDiff(options, folder, weighing);
       break;
     case "stash":
       noteStash(options, folder, weighing);

@@ -1,20 +1,18 @@
-import type { SimpleCommand } from "../../../model/command.ts";
 import { type GitCall, type PushTarget, pushTargets } from "../../../shell/git.ts";
 import type { Checkout } from "../../../store/checkout.ts";
 import { plural } from "../../../text/plain.ts";
-import { ask, type Objection } from "../coded-rules.ts";
-import type { Weighing } from "../context.ts";
+import type { Objection } from "../coded-rules.ts";
+import { ask, type Weighing } from "../context.ts";
 import { branchAt } from "./progress.ts";
 
 const MOST_FILES = 300;
 const MOST_COMMITS = "500";
+const USUAL_BASES = ["main", "master", "develop", "trunk"];
 
 function defaultBranches(root: string, { gitLines }: Checkout): string[] {
-  const refs = [
-    "refs/remotes/origin/HEAD",
-    ...["main", "master", "develop", "trunk"].flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
-  ];
-  const tips = gitLines(root, ["for-each-ref", "--format=%(objectname) %(refname)", ...refs]);
+  const refs = USUAL_BASES.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
+  const format = "--format=%(objectname) %(refname)";
+  const tips = gitLines(root, ["for-each-ref", format, "refs/remotes/origin/HEAD", ...refs]);
   // One name for each commit is enough.
   return [...new Map(tips.map((line) => line.split(" ") as [string, string])).values()];
 }
@@ -112,32 +110,25 @@ function objectionToRewriting(push: Push, { checkout }: Weighing): ObjectionToPu
   if (push.forced) return { rule, reason: overwrites, advice: "Use `git push --force-with-lease`" };
   const author = droppedAuthor(push, checkout);
   if (!author) return undefined;
-  return {
-    rule,
-    reason: `it would drop commits by ${author} from ${push.target}`,
-    advice: "Rebase onto them with `git pull --rebase`",
-  };
+  const reason = `it would drop commits by ${author} from ${push.target}`;
+  return { rule, reason, advice: "Rebase onto them with `git pull --rebase`" };
 }
 
 /** Forced pushes and deletions rewrite what other people may have built on. */
-export function weighPush(call: GitCall, root: string | undefined, command: SimpleCommand, weighing: Weighing): void {
+export function weighPush(call: GitCall, root: string | undefined, weighing: Weighing): void {
   const { options } = call;
   if (options.has("-n", "--dry-run")) return;
   const remote = options.operands[0]?.text ?? "origin";
   const leased = options.has("--force-with-lease");
   if (options.has("--mirror", "--prune") || (leased && options.has("--all", "--branches"))) {
-    ask(weighing, command, {
-      rule: "git-force-push",
-      target: remote,
-      reason: `it would overwrite or delete the branches of ${remote} to match this clone`,
-      advice: "Push the branches by name",
-    });
+    const reason = `it would overwrite or delete the branches of ${remote} to match this clone`;
+    ask(weighing, { rule: "git-force-push", target: remote, reason, advice: "Push the branches by name" });
     return;
   }
   for (const pushed of pushTargets(call, root && branchAt(root, weighing))) {
     if (!pushed.forced && !pushed.deleted && !leased) continue;
     const push: Push = { ...pushed, root, remote, target: `${remote}/${pushed.branch ?? "HEAD"}` };
     const objection = push.deleted ? objectionToDeleting(push, weighing) : objectionToRewriting(push, weighing);
-    if (objection) ask(weighing, command, { ...objection, target: push.target });
+    if (objection) ask(weighing, { ...objection, target: push.target });
   }
 }

@@ -3,8 +3,7 @@ import { isKnown, type SimpleCommand, type Word } from "../../../model/command.t
 import type { GitCall } from "../../../shell/git.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { clip, listSome, plural } from "../../../text/plain.ts";
-import { ask } from "../coded-rules.ts";
-import type { Weighing } from "../context.ts";
+import { ask, type Weighing } from "../context.ts";
 import { branchAt } from "./progress.ts";
 import { strandedCommits } from "./push.ts";
 
@@ -18,28 +17,20 @@ const CURRENT: Word = { text: "HEAD" };
 
 export function branchChangeOf({ subcommand, options }: GitCall): BranchChange | undefined {
   const [first, second] = options.operands;
-  switch (subcommand) {
-    case "branch": {
-      const forced = options.has("-f", "--force");
-      if (options.has("-r", "--remotes") || !first) return undefined;
-      if (options.has("-D") || (forced && options.has("-d", "--delete"))) return { branches: options.operands };
-      if (options.has("-M", "-C")) return { branches: [second ?? first], to: second ? first.text : "HEAD" };
-      return forced ? { branches: [first], to: second?.text ?? "HEAD" } : undefined;
-    }
-    case "checkout":
-    case "switch": {
-      const branches = options.values(subcommand === "switch" ? "-C" : "-B");
-      return branches.length ? { branches, to: first?.text ?? "HEAD" } : undefined;
-    }
-    case "reset":
-      return options.has("--hard") && first && first.text !== "HEAD"
-        ? { branches: [CURRENT], to: first.text }
-        : undefined;
-    case "update-ref":
-      return options.has("-d") && first ? { branches: [{ text: first.text.replace("refs/heads/", "") }] } : undefined;
-    default:
-      return undefined;
+  if (subcommand === "checkout" || subcommand === "switch") {
+    const branches = options.values(subcommand === "switch" ? "-C" : "-B");
+    return branches.length ? { branches, to: first?.text ?? "HEAD" } : undefined;
   }
+  if (!first) return undefined;
+  if (subcommand === "reset" && options.has("--hard") && first.text !== "HEAD")
+    return { branches: [CURRENT], to: first.text };
+  if (subcommand === "update-ref" && options.has("-d"))
+    return { branches: [{ text: first.text.replace("refs/heads/", "") }] };
+  if (subcommand !== "branch" || options.has("-r", "--remotes")) return undefined;
+  const forced = options.has("-f", "--force");
+  if (options.has("-D") || (forced && options.has("-d", "--delete"))) return { branches: options.operands };
+  if (options.has("-M", "-C")) return { branches: [second ?? first], to: second ? first.text : "HEAD" };
+  return forced ? { branches: [first], to: second?.text ?? "HEAD" } : undefined;
 }
 
 function listsOnlyMerged(source: SimpleCommand | undefined): boolean {
@@ -58,12 +49,7 @@ function branchesMeant({ text, from }: Word, root: string, weighing: Weighing): 
   return all.filter((name) => name !== current);
 }
 
-export function weighBranchChange(
-  { branches, to }: BranchChange,
-  root: string,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
+export function weighBranchChange({ branches, to }: BranchChange, root: string, weighing: Weighing): void {
   const { checkout } = weighing;
   if (to && !isKnown(to)) return;
   const names = branches.flatMap((branch) => branchesMeant(branch, root, weighing));
@@ -74,7 +60,7 @@ export function weighBranchChange(
     const subjects = strandedCommits(`refs/heads/${name}`, weighing.goneRefs, to ? [to] : [], root, checkout);
     if (!subjects.length) continue;
     const quoted = subjects.map((subject) => `"${clip(subject, 50)}"`);
-    ask(weighing, command, {
+    ask(weighing, {
       rule: "git-lose-commits",
       target: name,
       reason: `it would drop ${plural(subjects.length, "commit")} that only the branch ${name} has (${listSome(quoted, 2)})`,
@@ -86,12 +72,7 @@ export function weighBranchChange(
 }
 
 /** A submodule is usually on no branch, so putting it back to its recorded commit strands what was committed in it. */
-export function weighDetachedSubmodules(
-  { options }: GitCall,
-  root: string,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
+export function weighDetachedSubmodules({ options }: GitCall, root: string, weighing: Weighing): void {
   const { checkout } = weighing;
   if (options.has("--merge", "--rebase")) return;
   for (const { path, state } of checkout.changes(root, [], { collapsed: true })) {
@@ -102,7 +83,7 @@ export function weighDetachedSubmodules(
     const subjects = strandedCommits("HEAD", [], recorded ? [recorded] : [], inner, checkout);
     if (!subjects.length) continue;
     weighing.losses.push({ root: inner, paths: [] });
-    ask(weighing, command, {
+    ask(weighing, {
       rule: "git-lose-commits",
       target: path,
       reason: `it would drop ${plural(subjects.length, "commit")} that no branch of the submodule ${path} has`,
@@ -111,7 +92,7 @@ export function weighDetachedSubmodules(
   }
 }
 
-export function weighStashDrop({ options }: GitCall, root: string, command: SimpleCommand, weighing: Weighing): void {
+export function weighStashDrop({ options }: GitCall, root: string, weighing: Weighing): void {
   const [action, which] = options.operands.map(({ text }) => text);
   const stashes = weighing.checkout.gitLines(root, ["stash", "list", "--format=%gd (%gs)"]);
   if (weighing.stash === "push") stashes.unshift("the stash that it has just made");
@@ -120,7 +101,7 @@ export function weighStashDrop({ options }: GitCall, root: string, command: Simp
   if (!dropped.length) return;
   weighing.losses.push({ root, paths: [] });
   if (action === "drop" && weighing.stash === "apply") return;
-  ask(weighing, command, {
+  ask(weighing, {
     rule: "git-drop-stash",
     target: listSome(dropped),
     reason: `it would delete the work kept in ${listSome(dropped.map((stash) => clip(stash, 80)))}`,

@@ -1,11 +1,18 @@
-import { isKnown, type SimpleCommand } from "../../../model/command.ts";
+import { isKnown } from "../../../model/command.ts";
 import { type GitCall, literalPaths, pathspecCovers } from "../../../shell/git.ts";
 import { onlyPretends } from "../../../shell/options.ts";
 import { resolveIn } from "../../../shell/scope.ts";
 import { pathWithin } from "../../../store/paths.ts";
-import { asCommand, ask } from "../coded-rules.ts";
-import { type Assessment, type GuardContext, startWeighing, type Weighing, zoneOf } from "../context.ts";
-import { reportLoss, type Unsaved, unsavedAt } from "../files/unsaved.ts";
+import {
+  type Assessment,
+  asCommand,
+  ask,
+  type GuardContext,
+  startWeighing,
+  type Weighing,
+  zoneOf,
+} from "../context.ts";
+import { noteLoss, reportLoss, type Unsaved, unsavedAt } from "../files/unsaved.ts";
 import { type Discard, discardOf } from "./discards.ts";
 import { noteProgress } from "./progress.ts";
 import { weighPush } from "./push.ts";
@@ -20,13 +27,8 @@ function takenInSubmodule(root: string, nested: Discard["nested"], weighing: Wei
   });
 }
 
-function weighDiscard(
-  { takes, paths, filesOnly, nested, onlyNested, expected }: Discard,
-  { folder, subcommand }: GitCall,
-  root: string,
-  command: SimpleCommand,
-  weighing: Weighing,
-): void {
+function weighDiscard(discard: Discard, { folder, subcommand }: GitCall, root: string, weighing: Weighing): void {
+  const { takes, paths, filesOnly, nested, onlyNested, expected } = discard;
   const { checkout } = weighing;
   const literal = literalPaths(paths, folder);
   const places = (literal ?? [root]).filter((path) => pathWithin(root, path) !== undefined);
@@ -42,13 +44,13 @@ function weighDiscard(
   const isClean = subcommand === "clean";
   const files = unsavedAt(root, places, weighing, { collapsed: filesOnly }).flatMap(taken);
   if (expected) {
-    if (files.length) weighing.losses.push({ root, paths: files.flatMap(({ path }) => pathWithin(root, path) ?? []) });
+    noteLoss(weighing, root, files);
     return;
   }
   // Removing a submodule also takes its lines out of this file.
   if (subcommand === "rm" && files.some(({ path }) => checkout.rootOf(path) !== root))
     weighing.losses.push({ root, paths: [".gitmodules"] });
-  reportLoss(weighing, command, {
+  reportLoss(weighing, {
     rule: isClean ? "git-clean" : "git-discard",
     verb: isClean ? "delete" : "discard",
     root,
@@ -58,15 +60,12 @@ function weighDiscard(
   });
 }
 
-function weighUnseenDiscard(command: SimpleCommand, weighing: Weighing): void {
-  if (command.remote?.disposable) return;
-  const target = command.remote?.name ?? "a folder that only running it would reveal";
-  ask(weighing, command, {
-    rule: "git-discard",
-    target,
-    reason: `it would discard any uncommitted work in ${target}, which cannot be inspected from here`,
-    advice: "Run `git status` there first",
-  });
+function weighUnseenDiscard(weighing: Weighing): void {
+  const { remote } = weighing.command;
+  if (remote?.disposable) return;
+  const target = remote?.name ?? "a folder that only running it would reveal";
+  const reason = `it would discard any uncommitted work in ${target}, which cannot be inspected from here`;
+  ask(weighing, { rule: "git-discard", target, reason, advice: "Run `git status` there first" });
 }
 
 function dropsStash({ subcommand, words }: GitCall): boolean {
@@ -74,32 +73,23 @@ function dropsStash({ subcommand, words }: GitCall): boolean {
 }
 
 /** Git removes ignored files even unforced. They are mostly copies of the main checkout's, so they are kept but not asked about. */
-function weighRemovalOf(
-  root: string,
-  forced: boolean,
-  command: SimpleCommand,
-  weighing: Weighing,
-  whoeverMadeIt = false,
-): void {
+function weighRemovalOf(root: string, forced: boolean, weighing: Weighing, whoeverMadeIt = false): void {
   if (weighing.checkout.rootOf(root) !== root || !weighing.checkout.stat(`${root}/.git`)?.isFile()) return;
   const all = unsavedAt(root, [root], weighing);
-  if (all.length)
-    weighing.losses.push({ root, paths: all.flatMap(({ path }) => pathWithin(root, path) ?? []), whole: true });
+  noteLoss(weighing, root, all, { whole: true });
   const files = forced ? all.filter(({ change }) => change?.state !== "ignored") : [];
-  reportLoss(weighing, command, { rule: "git-discard", verb: "delete", root, files, targeted: false, whoeverMadeIt });
+  reportLoss(weighing, { rule: "git-discard", verb: "delete", root, files, targeted: false, whoeverMadeIt });
 }
 
-function weighWorktreeRemoval({ options, folder }: GitCall, command: SimpleCommand, weighing: Weighing): void {
+function weighWorktreeRemoval({ options, folder }: GitCall, weighing: Weighing): void {
   const [action, place] = options.operands;
   if (action?.text !== "remove" || !place) return;
   const { checkout } = weighing;
   // Git also takes the end of a worktree's path.
-  const listed = () =>
-    checkout
-      .gitLines(folder, ["worktree", "list", "--porcelain"])
-      .find((line) => line.startsWith("worktree ") && line.endsWith(`/${place.text}`));
-  const root = listed()?.slice("worktree ".length) ?? checkout.realPath(resolveIn(folder, place.text));
-  weighRemovalOf(root, options.has("-f", "--force"), command, weighing);
+  const lines = checkout.gitLines(folder, ["worktree", "list", "--porcelain"]);
+  const listed = lines.find((line) => line.startsWith("worktree ") && line.endsWith(`/${place.text}`));
+  const root = listed?.slice("worktree ".length) ?? checkout.realPath(resolveIn(folder, place.text));
+  weighRemovalOf(root, options.has("-f", "--force"), weighing);
 }
 
 /** For a host's own tool, which removes the worktree around `folder` and deletes its branch. */
@@ -109,36 +99,35 @@ export function assessWorktreeDiscard(
   folder: string,
   context: GuardContext,
 ): Assessment {
-  const weighing = startWeighing(context);
-  const command = asCommand(tool, [], folder);
+  const weighing = startWeighing(context, asCommand(tool, [], folder));
   const root = context.checkout.rootOf(context.checkout.realPath(folder));
   if (root && context.checkout.stat(`${root}/.git`)?.isFile()) {
-    weighRemovalOf(root, forced, command, weighing, true);
-    if (forced) weighBranchChange({ branches: [{ text: "HEAD" }] }, root, command, weighing);
+    weighRemovalOf(root, forced, weighing, true);
+    if (forced) weighBranchChange({ branches: [{ text: "HEAD" }] }, root, weighing);
   }
   const losses = weighing.losses.map((loss) => ({ ...loss, whole: true }));
   return { findings: weighing.findings, losses, touches: [] };
 }
 
-export function weighGit(written: GitCall, command: SimpleCommand, weighing: Weighing): void {
+export function weighGit(written: GitCall, weighing: Weighing): void {
+  const { checkout, command } = weighing;
   if (onlyPretends(command.args) || command.args.includes("-h")) return;
-  const { checkout } = weighing;
   const isHere = !command.remote && isKnown(written.folder);
   const call = isHere ? { ...written, folder: checkout.realPath(written.folder) } : written;
   const { subcommand, folder } = call;
   // A folder that does not exist yet is made by this command line, and holds no work.
   const root = isHere && checkout.stat(folder) ? checkout.rootOf(folder) : undefined;
-  if (subcommand === "push") weighPush(call, root, command, weighing);
-  const discard = discardOf(call, command, checkout);
-  if (discard && !discard.expected && !isHere) weighUnseenDiscard(command, weighing);
+  if (subcommand === "push") weighPush(call, root, weighing);
+  const discard = discardOf(call, weighing);
+  if (discard && !discard.expected && !isHere) weighUnseenDiscard(weighing);
   // A scratch repository is the agent's to wreck. A worktree of the user's is not, wherever it lies.
   if (!root || (zoneOf(root, weighing) === "temp" && checkout.stat(`${root}/.git`)?.isDirectory())) return;
-  if (discard) weighDiscard(discard, call, root, command, weighing);
+  if (discard) weighDiscard(discard, call, root, weighing);
   const updatesSubmodules = subcommand === "submodule" && call.words.some(({ text }) => text === "update");
-  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(call, root, command, weighing);
+  if (updatesSubmodules || discard?.nested === "same") weighDetachedSubmodules(call, root, weighing);
   const change = branchChangeOf(call);
-  if (change) weighBranchChange(change, root, command, weighing);
-  if (dropsStash(call)) weighStashDrop(call, root, command, weighing);
-  if (subcommand === "worktree") weighWorktreeRemoval(call, command, weighing);
-  noteProgress(call, root, command, weighing);
+  if (change) weighBranchChange(change, root, weighing);
+  if (dropsStash(call)) weighStashDrop(call, root, weighing);
+  if (subcommand === "worktree") weighWorktreeRemoval(call, weighing);
+  noteProgress(call, root, weighing);
 }
