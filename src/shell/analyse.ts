@@ -1,14 +1,6 @@
-import type { SimpleCommand } from "../model/command.ts";
 import { steadyMs, TIME_LIMIT } from "../model/time.ts";
-import {
-  beforeDeadline,
-  type DiskView,
-  outermostScope,
-  type Run,
-  TooComplex,
-  type Translators,
-  translated,
-} from "./scope.ts";
+import type { Analysis, DiskView, Run, Translators } from "./scope.ts";
+import { beforeDeadline, outermostScope, TooComplex, translated } from "./scope.ts";
 import { walkScript } from "./walk.ts";
 
 export interface ShellOptions {
@@ -23,20 +15,11 @@ export interface ShellOptions {
   deadline?: number;
 }
 
-export interface Analysis {
-  /** In the order in which they would start. Every branch is taken. */
-  commands: SimpleCommand[];
-  /** Part of the text is not valid shell, so `commands` may be incomplete. */
-  unparsed: boolean;
-  forkBomb: boolean;
-  /** It holds code that `translators` would have opened. */
-  untranslated: boolean;
-  /** The limit that the text is past, if any. */
-  refusal?: string;
-}
+export type { Analysis };
 
 const MAX_CHARACTERS = 8 * 1024 * 1024;
 const KEPT_OF_REFUSED = 200;
+
 /** The simple commands that a command line would run, with folders and arguments resolved. It runs none, and never throws. */
 export function analyse(text: string, options: ShellOptions): Analysis {
   const { cwd, env = {}, dialect, disk, translators, deadline = steadyMs() + TIME_LIMIT } = options;

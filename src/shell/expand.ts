@@ -1,8 +1,9 @@
-import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
-import { UNKNOWN, type Word } from "../model/command.ts";
+import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word as WordNode, WordPart } from "unbash";
+import { forEachChild, parse } from "unbash";
+import { isKnown, UNKNOWN, type Word } from "../model/command.ts";
 import { outputOf } from "./output.ts";
-import { expandParameter, type Scope, subshell, TooComplex, unknownWord, valueOrEmpty, word } from "./scope.ts";
-import { escapeWildcards } from "./wildcard.ts";
+import { lookUp, type Scope, subshell, TooComplex, unknownWord, valueOrEmpty, word } from "./scope.ts";
+import { escapeWildcards, matchesWildcard } from "./wildcard.ts";
 
 const LONGEST_RANGE = 100;
 
@@ -70,6 +71,45 @@ function spread(values: readonly Word[], quoted: boolean): Piece[] {
   ]);
 }
 
+function trim({ text, glob }: Word, operator: string, pattern: string): Word {
+  if (glob || !isKnown(text) || text.length > 1000) return unknownWord();
+  const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
+  // `##` and `%%` cut the longest match.
+  if (operator.length === 2) lengths.reverse();
+  const atStart = operator.startsWith("#");
+  const endOf = (length: number) => (atStart ? text.slice(0, length) : text.slice(text.length - length));
+  const cut = lengths.find((length) => matchesWildcard(pattern, endOf(length))) ?? 0;
+  return word(atStart ? text.slice(cut) : text.slice(0, text.length - cut));
+}
+
+/** Undefined for the operations that are not followed. */
+function expandParameter(part: ParameterExpansionPart, scope: Scope): Word[] | undefined {
+  const { parameter, prefix, index, operation } = part;
+  if (prefix) return undefined;
+  const pick = (values: Word[]) =>
+    index?.text === "@" || index?.text === "*" || parameter === "@"
+      ? values
+      : values.slice(Number(index?.text) || 0).slice(0, 1);
+  if (!operation) return pick(valueOrEmpty(parameter, scope));
+  if (operation.type === "Remove") {
+    const { glob, text } = expandWhole(operation.operand, scope);
+    return pick(valueOrEmpty(parameter, scope)).map((value) => trim(value, operation.operator, glob ?? text));
+  }
+  if (operation.type !== "Default") return undefined;
+  const value = lookUp(parameter, scope);
+  const isSet = value && !(operation.operator.startsWith(":") && !value[0]?.text);
+  const kind = operation.operator.at(-1);
+  if (kind === "+") return [isSet ? expandWhole(operation.operand, scope) : word("")];
+  if (isSet) return pick(value);
+  if (kind === "?") {
+    scope.aborted = true;
+    scope.checked = [...scope.checked, parameter];
+  }
+  const fallback = [expandWhole(operation.operand, scope)];
+  if (kind === "=") scope.variables[parameter] = fallback;
+  return fallback;
+}
+
 function piecesOf(part: WordPart, scope: Scope, quoted: boolean): Piece[] {
   switch (part.type) {
     case "Literal":
@@ -98,8 +138,7 @@ function piecesOf(part: WordPart, scope: Scope, quoted: boolean): Piece[] {
       return [{ text: path, from: output.from }];
     }
     default: {
-      const values =
-        part.type === "ParameterExpansion" && expandParameter(part, scope, (node) => expandWhole(node, scope));
+      const values = part.type === "ParameterExpansion" && expandParameter(part, scope);
       if (values) return spread(values, quoted);
       runSubstitutions(part, scope);
       return [unknownWord()];
@@ -113,11 +152,8 @@ function joinPieces(pieces: readonly Word[], scope: Scope): Word {
   const glob = pieces.some((piece) => piece.glob)
     ? pieces.map((piece) => piece.glob ?? escapeWildcards(piece.text)).join("")
     : undefined;
-  return {
-    text,
-    glob,
-    from: pieces.find((piece) => piece.from)?.from ?? (text.startsWith(UNKNOWN) ? scope.feed : undefined),
-  };
+  const from = pieces.find((piece) => piece.from)?.from ?? (text.startsWith(UNKNOWN) ? scope.feed : undefined);
+  return { text, glob, from };
 }
 
 /** What `~`, `~+`, `~-` and `~name` stand for. Another user's home is taken to lie beside this one's. */
@@ -139,10 +175,8 @@ function wordPieces(node: WordNode, scope: Scope, quoted: boolean): Piece[] {
 
 /** As in an assignment: one word, never split. */
 export function expandWhole(node: WordNode, scope: Scope): Word {
-  return joinPieces(
-    wordPieces(node, scope, true).map((piece) => (piece === "gap" ? word(" ") : piece)),
-    scope,
-  );
+  const pieces = wordPieces(node, scope, true).map((piece) => (piece === "gap" ? word(" ") : piece));
+  return joinPieces(pieces, scope);
 }
 
 /** The body of a heredoc. */

@@ -1,5 +1,5 @@
 import type { SimpleCommand, Word } from "../model/command.ts";
-import { onlyPretends, optionsOf, readOptions } from "./options.ts";
+import { type Options, onlyPretends, optionsOf, readOptions } from "./options.ts";
 import { unknownWord, word } from "./scope.ts";
 import { entryFor, isIn } from "./word-list.ts";
 
@@ -36,14 +36,11 @@ const remove: Reader = (words) => {
 };
 
 /** These take globs themselves, so a quoted one counts. */
-const removeTrees: Reader = (words) =>
-  deleted(
-    readOptions(words).operands.map((target) => ({
-      ...target,
-      glob: target.glob ?? (target.text.includes("*") ? target.text : undefined),
-    })),
-    true,
-  );
+const removeTrees: Reader = (words) => {
+  const asGlob = (target: Word) =>
+    target.text.includes("*") ? { ...target, glob: target.glob ?? target.text } : target;
+  return deleted(readOptions(words).operands.map(asGlob), true);
+};
 
 const transfer: Reader = (words, { program }) => {
   const options = optionsOf(program, words);
@@ -59,18 +56,15 @@ const transfer: Reader = (words, { program }) => {
 };
 
 const rsync: Reader = (words) => {
-  const options = readOptions(
-    words,
-    "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --backup-dir",
-  );
+  const valued = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --backup-dir";
+  const options = readOptions(words, valued);
   const target = options.operands.at(-1);
   if (!target || options.operands.length < 2 || options.has("-n", "--list-only")) return [];
   const mirror = words.some(({ text }) => text.startsWith("--del"));
   const keeps = options.has("-b", "--backup") || (!mirror && options.has("--ignore-existing"));
   const excludes = options.values("--exclude").map(({ text }) => text);
-  return [
-    { op: "copy", target, sources: options.operands.slice(0, -1), how: mirror ? "mirror" : undefined, keeps, excludes },
-  ];
+  const sources = options.operands.slice(0, -1);
+  return [{ op: "copy", target, sources, how: mirror ? "mirror" : undefined, keeps, excludes }];
 };
 
 const permissions: Reader = (words, { program }) => {
@@ -78,37 +72,31 @@ const permissions: Reader = (words, { program }) => {
   const mode = program === "chmod" ? words.find(({ text }) => /^-[rwx]+$/.test(text)) : undefined;
   const options = readOptions(words.filter((item) => item !== mode));
   const [setting, ...targets] = mode ? [mode, ...options.operands] : options.operands;
-  return targets.map((target) => ({
-    op: "permissions",
-    target,
-    recursive: options.has("-R", "--recursive"),
-    setting: setting?.text ?? "",
-  }));
+  const recursive = options.has("-R", "--recursive");
+  return targets.map((target) => ({ op: "permissions", target, recursive, setting: setting?.text ?? "" }));
 };
 
-export const hasInPlaceFlag = (args: readonly string[]) =>
-  args.some((arg) => /^(?:-[a-zA-Z\d]{0,4}?i|--in-place)/.test(arg));
+/** Perl and yq take `-i`, `-e` and `-f` much as sed does. An empty word is the suffix in BSD's `-i ""`. */
+function editorOptions(program: string, words: readonly Word[]): Options {
+  const valued = program === "perl" ? "-e -i? -E? -F? -I? -M? -m?" : "-e -f -i? --expression --file";
+  const given = words.filter(({ text }) => text);
+  return readOptions(given, valued);
+}
 
-const editInPlace: Reader = (words, { args }) => {
-  if (!hasInPlaceFlag(args)) return [];
-  const options = readOptions(
-    words.filter(({ text }) => text && !/^-[a-z]*i[.~]/.test(text)),
-    "-e -f --expression --file",
-  );
-  const backup = args.map((arg) => arg.match(/^(?:-[a-z]*?i|--in-place=)([.~].*)/)?.[1]).find(Boolean);
-  return options.operands
-    .slice(options.has("-e", "-f", "--expression", "--file") ? 0 : 1)
-    .map((target) => ({ op: "modify", target, backup }));
+export const editsInPlace = (program: string, words: readonly Word[]) =>
+  editorOptions(program, words).has("-i", "--in-place");
+
+const editInPlace: Reader = (words, { program }) => {
+  const { has, value, operands } = editorOptions(program, words);
+  if (!has("-i", "--in-place")) return [];
+  const backup = value("-i", "--in-place")?.match(/^[.~].*/)?.[0];
+  const files = operands.slice(has("-e", "-f", "--expression", "--file") ? 0 : 1);
+  return files.map((target) => ({ op: "modify", target, backup }));
 };
 
-const READERS: Record<string, Reader | undefined> = {
-  rm: remove,
-  grm: remove,
-  srm: remove,
-  unlink: remove,
-  rimraf: removeTrees,
-  "del-cli": removeTrees,
-  premove: removeTrees,
+const READERS: Record<string, Reader> = {
+  "rm grm srm unlink": remove,
+  "rimraf del-cli premove": removeTrees,
   shx([name, ...words], command): FileEffect[] {
     const program = name?.text ?? "";
     return entryFor(READERS, program)?.(words, { ...command, program }) ?? [];
@@ -130,21 +118,12 @@ const READERS: Record<string, Reader | undefined> = {
   },
   curl: outputFlag("-o --output -X -H -d -u -A -F -w -T -b -c -e", "-o", "--output"),
   wget: outputFlag("-O --output-document", "-O", "--output-document"),
-  cp: transfer,
-  mv: transfer,
-  ln: transfer,
-  install: transfer,
+  "cp mv ln install": transfer,
   rsync,
-  chmod: permissions,
-  chown: permissions,
-  chgrp: permissions,
-  sed: editInPlace,
-  gsed: editInPlace,
-  perl: editInPlace,
-  yq: editInPlace,
+  "chmod chown chgrp": permissions,
+  "sed gsed perl yq": editInPlace,
   sponge: (words) => each("modify", readOptions(words).operands),
-  touch: (words) => each("create", optionsOf("touch", words).operands),
-  mkdir: (words) => each("create", optionsOf("mkdir", words).operands),
+  "touch mkdir": (words, { program }) => each("create", optionsOf(program, words).operands),
 };
 
 /** `-delete` may also be a name that is searched for, or an argument of `-exec`. */
@@ -174,12 +153,11 @@ export function fileEffects(command: SimpleCommand): FileEffect[] {
 
 const PRINTERS =
   "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq diff cut tr column paste rev tee";
-const FILTERS = "grep egrep fgrep rg ag sed awk jq yq";
 const UPLOADERS = "curl wget http https xh nc ncat socat scp sftp rsync mail sendmail gh aws gsutil rclone";
 
 export const prints = (program: string) => isIn(PRINTERS, program);
 /** Their first operand is a pattern or a program, not a file. */
-export const printsMatches = (program: string) => isIn(FILTERS, program);
+export const printsMatches = (program: string) => isIn("grep egrep fgrep rg ag sed awk jq yq", program);
 export const uploads = (program: string) => isIn(UPLOADERS, program);
 export const archives = (program: string) => isIn("tar zip", program);
 

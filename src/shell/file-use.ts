@@ -1,5 +1,5 @@
 import type { SimpleCommand } from "../model/command.ts";
-import { hasInPlaceFlag } from "./file-effects.ts";
+import { editsInPlace } from "./file-effects.ts";
 import { readGit } from "./git.ts";
 import { plainArguments } from "./options.ts";
 import { entryFor, isIn } from "./word-list.ts";
@@ -25,8 +25,7 @@ const GIT_LOOKS =
   "for-each-ref show-ref diff-tree diff-index diff-files check-ignore count-objects cherry range-diff whatchanged version";
 /** Subcommands that only look when they have no operand or one of these first. */
 const GIT_LISTS: Record<string, string> = {
-  branch: "",
-  tag: "",
+  "branch tag": "",
   remote: "show get-url",
   worktree: "list",
   reflog: "show",
@@ -40,8 +39,7 @@ const QUERIES: Record<string, string> = {
   npm: "ls list view info outdated why explain root",
   pnpm: "ls list view info outdated why root",
   yarn: "list info why",
-  pip: "list show freeze",
-  pip3: "list show freeze",
+  "pip pip3": "list show freeze",
   go: "list doc version",
   cargo: "tree metadata",
   docker: "ps images logs inspect version info",
@@ -67,7 +65,7 @@ function gitLooks(command: SimpleCommand): boolean {
 
 /** Whether the program itself changes nothing, whatever its output is redirected to. */
 export function onlyLooks(command: SimpleCommand): boolean {
-  const { program, args } = command;
+  const { program, args, words } = command;
   if (!program || isIn(LOOKS, program)) return true;
   if (args.length === 1 && isIn("--version --help", args[0]) && !command.path.includes("/")) return true;
   switch (program) {
@@ -77,7 +75,9 @@ export function onlyLooks(command: SimpleCommand): boolean {
       return args[0] === "search" || (args[0] !== "api" && isIn("view list status diff checks", args[1]));
     case "sed":
       // The `w` and `e` commands write and run.
-      return !hasInPlaceFlag(args) && !args.some((arg) => /(?:^|[;{}\d$/|#])\s*[gpiI]*[wWe](?:\s|$)|^-f/.test(arg));
+      return (
+        !editsInPlace(program, words) && !args.some((arg) => /(?:^|[;{}\d$/|#])\s*[gpiI]*[wWe](?:\s|$)|^-f/.test(arg))
+      );
     case "awk":
       return !args.some((arg) => /system|getline|inplace|print[^;}]*[>|]|^-f/.test(arg));
     case "uniq":

@@ -17,13 +17,11 @@ export interface GitCall {
 }
 
 const GIT_VALUED = "-C -c --git-dir --work-tree --namespace";
-const CHECKOUT_VALUED = "-b -B -c -C -U --orphan --conflict --unified --inter-hunk-context --pathspec-from-file";
 const STRATEGY_VALUED = "-s -X -S? --strategy --strategy-option";
 
 /** By subcommand, the flags that take a value. */
 const VALUED: Record<string, string> = {
-  checkout: CHECKOUT_VALUED,
-  switch: CHECKOUT_VALUED,
+  "checkout switch": "-b -B -c -C -U --orphan --conflict --unified --inter-hunk-context --pathspec-from-file",
   clean: "-e --exclude",
   commit: "-m -F -C -c -t -S? -u? --message --file --author --date --trailer --fixup --squash --reuse-message",
   merge: `-m -F --message --file ${STRATEGY_VALUED}`,
@@ -48,10 +46,8 @@ const WHOLE_FLAGS: Record<string, string> = {
   "ls-files": "--exclude",
   merge: "--ff --strategy --verify",
   pull: "--all --ff --strategy --verify",
-  push: "--force",
-  rebase: "--strategy",
-  revert: "--strategy",
-  switch: "--force",
+  "push switch": "--force",
+  "rebase revert": "--strategy",
   tag: "--with",
 };
 const NEVER_ABBREVIATE = "diff log show rev-list rev-parse";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isKnown, type SimpleCommand, type Word } from "../model/command.ts";
+import { isKnown, type SimpleCommand, UNKNOWN, type Word } from "../model/command.ts";
 import { readOptions } from "./options.ts";
 import { outputOf } from "./output.ts";
 import {
@@ -15,9 +15,10 @@ import {
   valueOrEmpty,
   word,
 } from "./scope.ts";
+import { isIn } from "./word-list.ts";
 import { innerCommands } from "./wrappers/index.ts";
 
-const MAKES_NO_FOLDER = ["cd", "pushd", "rm", "rmdir", "echo", "ls", "test", "["];
+const MAKES_NO_FOLDER = "cd pushd rm rmdir echo ls test [";
 
 /** A folder that is not there yet may be made by an earlier command that names it: mkdir, git clone, tar, a generator. */
 function mayExist(folder: string, { run, remote }: Scope): boolean {
@@ -26,7 +27,7 @@ function mayExist(folder: string, { run, remote }: Scope): boolean {
   const mayMake = ({ program, args }: SimpleCommand) =>
     program === "mktemp"
       ? name.includes("XXX")
-      : !MAKES_NO_FOLDER.includes(program) && args.some((arg) => arg.includes(name));
+      : !isIn(MAKES_NO_FOLDER, program) && args.some((arg) => arg.includes(name));
   return run.commands.slice(-200).some(mayMake);
 }
 
@@ -37,7 +38,7 @@ function changeFolder({ program, words }: SimpleCommand, scope: Scope): void {
   const fallback = program === "cd" ? valueOrEmpty("HOME", scope)[0] : stack[0];
   const target = operand?.text === "-" ? valueOrEmpty("OLDPWD", scope)[0] : (operand ?? fallback);
   if (!target?.text) return;
-  const folder = resolveIn(scope.cwd, target.glob ? target.text.replace(/[*?]/g, unknownWord().text) : target.text);
+  const folder = resolveIn(scope.cwd, target.glob ? target.text.replace(/[*?]/g, UNKNOWN) : target.text);
   scope.beforeFailedCd = mayExist(folder, scope) ? undefined : (scope.beforeFailedCd ?? scope.cwd);
   scope.variables.OLDPWD = [word(scope.cwd)];
   scope.cwd = folder;
@@ -53,41 +54,22 @@ function setOptions({ args, words }: SimpleCommand, scope: Scope): void {
   }
 }
 
+function readInput({ words, stdin, pipedFrom, redirects }: SimpleCommand, scope: Scope): void {
+  const line = stdin?.trim();
+  const source = pipedFrom ?? redirects.find(({ op }) => op === "read")?.target.from;
+  const value = line && !line.includes("\n") ? word(line) : unknownWord(source);
+  for (const { text } of readOptions(words, "-d -n -N -p -u").operands) scope.variables[text] = [value];
+}
+
 /** Applies what a builtin changes in the shell that runs it. */
 function applyBuiltin(command: SimpleCommand, scope: Scope): void {
-  const { program, args, words, stdin, pipedFrom, redirects } = command;
-  switch (program) {
-    case "cd":
-    case "pushd":
-    case "popd":
-      changeFolder(command, scope);
-      break;
-    case "set":
-      setOptions(command, scope);
-      break;
-    case "shift":
-      scope.variables["@"] = scope.variables["@"]?.slice(Number(args[0]) || 1);
-      break;
-    case "unset":
-      for (const name of args) scope.variables[name] = null;
-      break;
-    case "read":
-    case "mapfile":
-    case "readarray": {
-      const line = stdin?.trim();
-      const source = pipedFrom ?? redirects.find(({ op }) => op === "read")?.target.from;
-      const value = line && !line.includes("\n") ? word(line) : unknownWord(source);
-      for (const { text } of readOptions(words, "-d -n -N -p -u").operands) scope.variables[text] = [value];
-      break;
-    }
-    case "source":
-    case ".":
-      scope.sourced = true;
-      break;
-    case "eval":
-      scope.sourced ||= !args.every(isKnown);
-      break;
-  }
+  const { program, args } = command;
+  if (isIn("cd pushd popd", program)) changeFolder(command, scope);
+  else if (isIn("read mapfile readarray", program)) readInput(command, scope);
+  else if (program === "set") setOptions(command, scope);
+  else if (program === "shift") scope.variables["@"] = scope.variables["@"]?.slice(Number(args[0]) || 1);
+  else if (program === "unset") for (const name of args) scope.variables[name] = null;
+  else if (isIn("source .", program) || (program === "eval" && !args.every(isKnown))) scope.sourced = true;
 }
 
 export type Surroundings = Pick<SimpleCommand, "env" | "redirects" | "stdin" | "pipedFrom">;
@@ -156,12 +138,8 @@ function runNested(name: Word, command: SimpleCommand, scope: Scope): void {
 }
 
 /** Lists one command with expanded words, then whatever it runs in turn. */
-export function invoke(
-  [name, ...words]: readonly Word[],
-  surroundings: Surroundings,
-  scope: Scope,
-  depth = scope.depth,
-): void {
+export function invoke(all: readonly Word[], surroundings: Surroundings, scope: Scope, depth = scope.depth): void {
+  const [name, ...words] = all;
   if (depth > MAX_DEPTH) throw tooDeep();
   if (words.length > MOST_ARGUMENTS) throw new TooComplex("it has more arguments than the limit of 100,000");
   if (!name && !surroundings.redirects.length) return;

@@ -124,15 +124,8 @@ const COPY_VALUED = "-t -S --target-directory --suffix";
 
 /** Programs that read their arguments with getopt, and the flags of each that take a value. */
 const GETOPT: Record<string, string> = {
-  rm: "",
-  rmdir: "",
-  tee: "",
-  chmod: "",
-  chown: "",
-  chgrp: "",
-  cp: COPY_VALUED,
-  mv: COPY_VALUED,
-  ln: COPY_VALUED,
+  "rm rmdir tee chmod chown chgrp": "",
+  "cp mv ln": COPY_VALUED,
   install: `${COPY_VALUED} -m -o -g`,
   mkdir: "-m",
   touch: "-d -r -t",

@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
-import type { Function as FunctionNode, ParameterExpansionPart, ParsedScript, Word as WordNode } from "unbash";
+import type { Function as FunctionNode, ParsedScript } from "unbash";
 import { isKnown, type SimpleCommand, UNKNOWN, type Word } from "../model/command.ts";
 import { steadyMs, withinTime } from "../model/time.ts";
-import { matchesWildcard } from "./wildcard.ts";
 
 export interface Package {
   folder: string;
@@ -25,20 +24,27 @@ export interface DiskView {
 
 export type Translators = typeof import("./translators.ts");
 
-/** Shared by every scope of one analysis. */
-export interface Run {
+export interface Analysis {
+  /** In the order in which they would start. Every branch is taken. */
   commands: SimpleCommand[];
+  /** Part of the text is not valid shell, so `commands` may be incomplete. */
+  unparsed: boolean;
+  forkBomb: boolean;
+  /** It holds code that `translators` would have opened. */
+  untranslated: boolean;
+  /** The limit that the text is past, if any. */
+  refusal?: string;
+}
+
+/** Shared by every scope of one analysis. */
+export interface Run extends Analysis {
   env: Readonly<Record<string, string | undefined>>;
   disk?: DiskView;
   translators?: Translators;
-  /** Code in another language was met, with no translators to read it. */
-  untranslated: boolean;
   /** By `steadyMs()`. */
   deadline: number;
   /** Set while a watchdog holds the run to its deadline. */
   watched: boolean;
-  unparsed: boolean;
-  forkBomb: boolean;
   /** Text that the command line itself writes to files, by absolute path, in case it then runs them. */
   written: Map<string, string>;
   /** Walks a nested script. It is passed in because scripts, words and commands contain each other. */
@@ -138,13 +144,9 @@ export function translated<T>(run: Run, translate: (translators: Translators) =>
   return run.translators && translate(run.translators);
 }
 
-export function word(text: string): Word {
-  return { text };
-}
-
-export function unknownWord(from?: SimpleCommand): Word {
-  return { text: UNKNOWN, from };
-}
+export const word = (text: string): Word => ({ text });
+export const unknownWord = (from?: SimpleCommand): Word => ({ text: UNKNOWN, from });
+export const joined = (words: readonly Word[]) => words.map(({ text }) => text).join(" ");
 
 /** An absolute path, or one that starts with UNKNOWN when even its beginning cannot be known. */
 export function resolveIn(cwd: string, path: string): string {
@@ -182,51 +184,4 @@ export function valueOrEmpty(name: string, scope: Scope): Word[] {
   const value = lookUp(name, scope);
   if (!value && (scope.checked.includes(name) || scope.checked.includes("*"))) scope.aborted = true;
   return value ?? [word("")];
-}
-
-function trim({ text, glob }: Word, operator: string, pattern: string): Word {
-  if (glob || !isKnown(text) || text.length > 1000) return unknownWord();
-  const lengths = Array.from({ length: text.length + 1 }, (_, length) =>
-    operator.length === 2 ? text.length - length : length,
-  );
-  const atStart = operator.startsWith("#");
-  const cut =
-    lengths.find((length) =>
-      matchesWildcard(pattern, atStart ? text.slice(0, length) : text.slice(text.length - length)),
-    ) ?? 0;
-  return word(atStart ? text.slice(cut) : text.slice(0, text.length - cut));
-}
-
-/** Undefined for the operations that are not followed. */
-export function expandParameter(
-  part: ParameterExpansionPart,
-  scope: Scope,
-  expand: (node: WordNode) => Word,
-): Word[] | undefined {
-  const { parameter, prefix, index, operation } = part;
-  if (prefix) return undefined;
-  const pick = (values: Word[]) =>
-    index?.text === "@" || index?.text === "*" || parameter === "@"
-      ? values
-      : values.slice(Number(index?.text) || 0).slice(0, 1);
-  if (!operation) return pick(valueOrEmpty(parameter, scope));
-  if (operation.type === "Remove") {
-    const pattern = expand(operation.operand);
-    return pick(valueOrEmpty(parameter, scope)).map((value) =>
-      trim(value, operation.operator, pattern.glob ?? pattern.text),
-    );
-  }
-  if (operation.type !== "Default") return undefined;
-  const value = lookUp(parameter, scope);
-  const isSet = value && !(operation.operator.startsWith(":") && !value[0]?.text);
-  const kind = operation.operator.at(-1);
-  if (kind === "+") return [isSet ? expand(operation.operand) : word("")];
-  if (isSet) return pick(value);
-  if (kind === "?") {
-    scope.aborted = true;
-    scope.checked = [...scope.checked, parameter];
-  }
-  const fallback = [expand(operation.operand)];
-  if (kind === "=") scope.variables[parameter] = fallback;
-  return fallback;
 }

@@ -8,25 +8,16 @@ const PACKAGE_VERBS = "run run-script workspaces foreach recursive";
 const PACKAGE_COMMANDS =
   "add install i ci remove rm uninstall update up upgrade exec dlx x audit info view why ls list outdated config create init link rebuild pm pack";
 
-const MAKE_FLAGS = "-C -f -j -I --directory --file --jobs";
-const MAVEN_FLAGS = "-pl -f -P -s -T -rf --projects --file";
-const GRADLE_FLAGS = "-x -p --tests --exclude-task --project-dir --console";
-
 /** Programs whose operands all name tasks, with their flags that take a value. */
 const RUNS_EACH: Record<string, string> = {
-  make: MAKE_FLAGS,
-  gmake: MAKE_FLAGS,
-  ninja: MAKE_FLAGS,
-  mvn: MAVEN_FLAGS,
-  mvnw: MAVEN_FLAGS,
-  gradle: GRADLE_FLAGS,
-  gradlew: GRADLE_FLAGS,
+  "make gmake ninja": "-C -f -j -I --directory --file --jobs",
+  "mvn mvnw": "-pl -f -P -s -T -rf --projects --file",
+  "gradle gradlew": "-x -p --tests --exclude-task --project-dir --console",
   turbo: "-F --filter --concurrency",
   task: "-d -t --dir --taskfile",
   sbt: "",
-  ant: "-f",
+  "ant rake": "-f",
   mage: "-d",
-  rake: "-f",
 };
 
 /** Programs whose first operand names a task. The others are its arguments. */

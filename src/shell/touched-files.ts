@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { isKnown, type SimpleCommand, type Word } from "../model/command.ts";
-import { type FileEffect, fileEffects, hasInPlaceFlag, inputFiles } from "./file-effects.ts";
+import { editsInPlace, type FileEffect, fileEffects, inputFiles } from "./file-effects.ts";
 import { readGit } from "./git.ts";
 import { readOptions } from "./options.ts";
 import { FORMATTERS, isListed, runKindOf } from "./run-kind.ts";
@@ -23,11 +23,9 @@ const GIT_REWRITES = "restore merge rebase pull cherry-pick revert apply am clea
 const FIX_FLAGS =
   "--fix --write --apply --autocorrect --autocorrect-all --auto-correct --updateSnapshot --snapshot-update";
 const FIX_TASKS = "fix format fmt prettier autofix";
-const LINE_FLAGS = "-n -c --lines --bytes";
 const VIEWER_FLAGS: Record<string, string> = {
   nl: "-b -w -v",
-  head: LINE_FLAGS,
-  tail: LINE_FLAGS,
+  "head tail": "-n -c --lines --bytes",
   sed: "-e -f --expression",
 };
 const INTERPRETERS = "python python3 node bun deno tsx ruby perl php";
@@ -77,8 +75,9 @@ function codeWrites({ program, args, stdin }: SimpleCommand): boolean {
 }
 
 function shownBy(command: SimpleCommand): Word[] {
-  const { program, words, args } = command;
-  const isViewer = isIn("cat bat nl less more head tail", program) || (program === "sed" && !hasInPlaceFlag(args));
+  const { program, words } = command;
+  const isViewer =
+    isIn("cat bat nl less more head tail", program) || (program === "sed" && !editsInPlace(program, words));
   if (!isViewer) return inputFiles(command);
   const options = readOptions(words, entryFor(VIEWER_FLAGS, program));
   const startsWithScript = program === "sed" && !options.has("-e", "-f", "--expression");

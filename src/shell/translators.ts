@@ -5,8 +5,9 @@ import { read } from "./inline/reader.ts";
 import type { Language } from "./inline/tokens.ts";
 import { text, type Value } from "./inline/value.ts";
 import { gather, withoutMarks } from "./phrase.ts";
-import { cmdToShell } from "./windows/cmd.ts";
-import { powerShellToShell } from "./windows/powershell.ts";
+
+export { translateCmd } from "./windows/cmd.ts";
+export { translatePowerShell } from "./windows/powershell.ts";
 
 /**
  * Shell commands with the same effect on files, processes and databases as this code. None of it is run.
@@ -26,14 +27,4 @@ export function translateCode(language: Language, code: string, argv: string[] =
   const lines = translate();
   // A function's body comes before its calls, so its arguments are known only on a second reading.
   return calls.size > 0 && lines.some((line) => line.includes(UNKNOWN)) ? translate() : lines;
-}
-
-/** POSIX shell text with the same effect on files. Other commands keep their words, so that rules still see them. */
-export function translatePowerShell(text: string): string {
-  return powerShellToShell(withoutMarks(text));
-}
-
-/** The same for cmd.exe. */
-export function translateCmd(text: string): string {
-  return cmdToShell(withoutMarks(text));
 }

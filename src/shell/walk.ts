@@ -1,19 +1,5 @@
-import {
-  type AndOr,
-  type Assignment,
-  type Command,
-  type For,
-  type If,
-  type ParsedScript,
-  type Pipeline,
-  parse,
-  type Redirected,
-  type Redirection,
-  type Select,
-  type SyntaxNode,
-  type While,
-  type Word as WordNode,
-} from "unbash";
+import type * as Syntax from "unbash";
+import { parse, type SyntaxNode } from "unbash";
 import type { Redirect, SimpleCommand, Word } from "../model/command.ts";
 import { steadyMs } from "../model/time.ts";
 import { expandText, expandWhole, expandWord, runSubstitutions } from "./expand.ts";
@@ -35,7 +21,7 @@ import {
 
 interface LoneTest {
   operator: string;
-  operand: WordNode;
+  operand: Syntax.Word;
   negated: boolean;
 }
 
@@ -75,7 +61,7 @@ function knownResult(node: SyntaxNode | undefined, scope: Scope): boolean | unde
   return holds ? !test.negated : undefined;
 }
 
-function assignedValue({ name, value, append }: Assignment, scope: Scope): Word[] {
+function assignedValue({ name, value, append }: Syntax.Assignment, scope: Scope): Word[] {
   const earlier = append ? (lookUp(name, scope) ?? []) : [];
   if (value.type === "ArrayValue")
     return [...earlier, ...value.elements.flatMap((element) => expandWord(element, scope))];
@@ -83,7 +69,7 @@ function assignedValue({ name, value, append }: Assignment, scope: Scope): Word[
   return [earlier[0] ? word(earlier[0].text + added.text) : added];
 }
 
-function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit<Surroundings, "env"> {
+function readRedirects(nodes: readonly Syntax.Redirection[], scope: Scope): Omit<Surroundings, "env"> {
   const redirects: Redirect[] = [];
   let { stdin, pipedFrom } = scope;
   for (const node of nodes) {
@@ -105,7 +91,7 @@ function readRedirects(nodes: readonly Redirection[], scope: Scope): Omit<Surrou
 }
 
 /** Expands a command as the shell would before running it. Assignments that outlast the command are made in `scope`. */
-function expandCommand(node: Command, scope: Scope): { words: Word[]; surroundings: Surroundings } {
+function expandCommand(node: Syntax.Command, scope: Scope): { words: Word[]; surroundings: Surroundings } {
   const env: Record<string, string> = {};
   for (const item of node.prefix) {
     if (item.type !== "Assignment") continue;
@@ -132,7 +118,7 @@ function callFunction(name: string, body: SyntaxNode, args: Word[], scope: Scope
   variables["@"] = params;
 }
 
-function walkCommand(node: Command, scope: Scope): void {
+function walkCommand(node: Syntax.Command, scope: Scope): void {
   noteCheckedVariable(node, scope);
   scope.aborted = false;
   const { words, surroundings } = expandCommand(node, scope);
@@ -153,7 +139,7 @@ function groupOutput(commands: readonly SimpleCommand[], scope: Scope): string |
   return outputs.some(Boolean) ? outputs.join("") : undefined;
 }
 
-function walkPipeline({ commands }: Pipeline, scope: Scope): void {
+function walkPipeline({ commands }: Syntax.Pipeline, scope: Scope): void {
   let { pipedFrom, stdin } = scope;
   for (const stage of commands) {
     const before = scope.run.commands.length;
@@ -175,7 +161,7 @@ function walkFallback(node: SyntaxNode, scope: Scope): void {
   if (leaves) scope.beforeFailedCd = undefined;
 }
 
-function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
+function walkAndOr({ commands, operators }: Syntax.AndOr, scope: Scope): void {
   const outer = scope.dependsFrom;
   scope.dependsFrom ??= scope.run.commands.length;
   let settled = knownResult(commands[0], scope);
@@ -190,7 +176,7 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
   scope.dependsFrom = outer;
 }
 
-function walkConditional(node: If | While, scope: Scope): void {
+function walkConditional(node: Syntax.If | Syntax.While, scope: Scope): void {
   const { exitsOnError } = scope;
   for (const branch of node.type === "If" ? [node, ...node.elif] : [node]) {
     const settled = branch.type === "While" ? undefined : knownResult(branch.clause, scope);
@@ -204,7 +190,7 @@ function walkConditional(node: If | While, scope: Scope): void {
   if (node.type === "If") walkNested(node.else, scope);
 }
 
-function walkRedirected(node: Redirected, scope: Scope): void {
+function walkRedirected(node: Syntax.Redirected, scope: Scope): void {
   const { commands } = scope.run;
   const { stdin, pipedFrom, redirects } = readRedirects(node.redirects, scope);
   const before = commands.length;
@@ -216,7 +202,7 @@ function walkRedirected(node: Redirected, scope: Scope): void {
   if (redirection) redirection.group = commands.slice(before + 1);
 }
 
-function walkLoop({ name, wordlist, body }: For | Select, scope: Scope): void {
+function walkLoop({ name, wordlist, body }: Syntax.For | Syntax.Select, scope: Scope): void {
   const values = wordlist?.flatMap((item) => expandWord(item, scope)) ?? scope.variables["@"] ?? [];
   for (const value of values.length ? values : [unknownWord()]) {
     scope.variables[name.text] = [value];
@@ -224,7 +210,7 @@ function walkLoop({ name, wordlist, body }: For | Select, scope: Scope): void {
   }
 }
 
-function walkStatements(statements: ParsedScript["commands"], scope: Scope): void {
+function walkStatements(statements: Syntax.ParsedScript["commands"], scope: Scope): void {
   for (const { command, background } of statements) {
     walkNode(command, background ? subshell(scope, { wrappers: [...scope.wrappers, "&"] }) : scope);
     // After a failed `cd`, the next statement runs where the shell already was.
@@ -287,13 +273,13 @@ function walkNode(node: SyntaxNode, scope: Scope): void {
   }
 }
 
-function walkParsed(script: ParsedScript, scope: Scope): void {
+function walkParsed(script: Syntax.ParsedScript, scope: Scope): void {
   if (script.errors?.some(({ message }) => /nest|depth/i.test(message))) throw tooDeep();
   if (script.errors?.length) scope.run.unparsed = true;
   walkNested(script, scope);
 }
 
-export function walkScript(source: ParsedScript | string, scope: Scope): void {
+export function walkScript(source: Syntax.ParsedScript | string, scope: Scope): void {
   if (typeof source === "string") beforeDeadline(scope.run, source, () => walkParsed(parse(source), scope));
   else walkParsed(source, scope);
 }

@@ -10,7 +10,8 @@ export function anyIn(list: string, words: readonly string[]): boolean {
   return words.some((word) => isIn(list, word));
 }
 
-/** The entry of a table for a name that the user wrote, which may well be "constructor". */
+/** Looks a name up in a table whose keys are such lists, so that names with the same entry share a row. */
 export function entryFor<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
+  for (const names in table) if (isIn(names, name)) return table[names];
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { commandText, type SimpleCommand, UNKNOWN } from "../../model/command.ts";
-import { archives, filesRead, hasInPlaceFlag, prints, printsMatches, uploads } from "../../shell/file-effects.ts";
+import { archives, editsInPlace, filesRead, prints, printsMatches, uploads } from "../../shell/file-effects.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
 import { resolveIn } from "../../shell/scope.ts";
 import { isIn } from "../../shell/word-list.ts";
@@ -24,14 +24,14 @@ function searchShowsValues(options: Options, pattern: string): boolean {
 }
 
 /** Whether a filter lets values through, as opposed to counts, names or masked lines. */
-function showsValues({ program, words, args }: SimpleCommand, isKey: boolean): boolean {
+function showsValues({ program, words }: SimpleCommand, isKey: boolean): boolean {
   // A key has no names to keep apart from its value.
   if (!program || (isKey && isIn("cut awk sed", program))) return true;
   const options = readOptions(words, "-d -f -F -e -A -B -C -m");
   const script = (options.value("-e") ?? options.operands[0]?.text ?? "").replaceAll("\\", "");
   if (program === "cut") return options.value("-f") !== "1";
   if (program === "awk") return !AWK_PRINTS_NAMES.test(script);
-  if (program === "sed") return !hasInPlaceFlag(args) && !SED_MASKS_VALUES.test(script);
+  if (program === "sed") return !editsInPlace(program, words) && !SED_MASKS_VALUES.test(script);
   if (isIn("jq yq", program)) return !JQ_GIVES_SHAPE.test(script);
   if (printsMatches(program)) return searchShowsValues(options, script);
   return prints(program) || uploads(program) || archives(program);

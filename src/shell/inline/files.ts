@@ -51,13 +51,24 @@ const perlOpen: Meaning = ({ args: [, mode, path], effects }) => {
   effects[sign === ">" ? "overwrite" : "read"](path ?? { texts: [rest] });
 };
 
+const loadFirst: Meaning = (call) => load(call, call.args[0]);
+
+const write: Meaning = ({ args, option, effects }) => {
+  if (!firstText(option("flag") ?? option("mode")).startsWith("a")) effects.overwrite(args[0]);
+};
+
+/** `map(os.remove, paths)`. */
+const mapOver: Meaning = (call) => {
+  const [action = unknown, paths = unknown] = call.args;
+  const name = action.name ?? firstText(action);
+  if (name === "rmtree") removeTree({ ...call, args: [paths] });
+  if (name === "unlink" || name === "remove") removeFile({ ...call, args: [paths] });
+};
+
 export const files: Vocabulary = [
-  [
-    "shutil.rmtree python.rmtree *.rimraf *.rimrafSync rimraf.sync *.removeSync *.remove_dir *.remove_entry",
-    removeTree,
-  ],
-  ["*.rm_rf *.rm_r *.remove_entry_secure *.deleteDirectory fs-extra.remove fse.remove fs.remove", removeTree],
-  ["*.emptyDir *.emptyDirSync", removeTree],
+  ["shutil.rmtree python.rmtree *.rimraf *.rimrafSync rimraf.sync *.removeSync *.remove_dir", removeTree],
+  ["*.rm_rf *.rm_r *.remove_entry *.remove_entry_secure *.deleteDirectory", removeTree],
+  ["fs-extra.remove fse.remove fs.remove *.emptyDir *.emptyDirSync", removeTree],
   ["*.rmtree", command("rm -rf", receiverOrFirst)],
   ["perl.rmtree *.remove_tree", command("rm -rf", every)],
   ["*.rm *.rmSync Deno.remove Deno.removeSync", (call) => (isRecursive(call) ? removeTree : removeFile)(call)],
@@ -65,15 +76,7 @@ export const files: Vocabulary = [
   ["os.remove *.unlinkSync *.rm_f FileUtils.remove *.remove_file", removeFile],
   ["*.unlink", command("rm", receiverOrFirst)],
   ["perl.unlink File.delete File.unlink", command("rm", every)],
-  [
-    "php.array_map python.map",
-    (call) => {
-      const [action = unknown, paths = unknown] = call.args;
-      const name = action.name ?? firstText(action);
-      if (/^(unlink|remove|rmtree)$/.test(name))
-        (name === "rmtree" ? removeTree : removeFile)({ ...call, args: [paths] });
-    },
-  ],
+  ["php.array_map python.map", mapOver],
   ["*.chdir FileUtils.cd", command("cd", first)],
   ["shutil.move os.rename os.replace *.renameSync fs.rename File.rename FileUtils.mv", transfer("mv")],
   ["perl.rename php.rename", transfer("mv")],
@@ -82,21 +85,12 @@ export const files: Vocabulary = [
   ["perl.open", perlOpen],
   ["python.print console.log stdout.write ruby.puts", print],
   ["*.write_text *.write_bytes", ({ receiver, effects }) => effects.overwrite(receiver)],
-  [
-    "*.writeFileSync *.writeFile *.writeTextFile *.writeTextFileSync *.createWriteStream Bun.write File.write IO.write",
-    ({ args, option, effects }) => {
-      if (!firstText(option("flag") ?? option("mode")).startsWith("a")) effects.overwrite(args[0]);
-    },
-  ],
+  ["*.writeFileSync *.writeFile *.writeTextFile *.writeTextFileSync *.createWriteStream", write],
+  ["Bun.write File.write IO.write", write],
   ["os.truncate *.truncateSync fs.truncate File.truncate", ({ args, effects }) => effects.overwrite(args[0])],
   ["php.file_put_contents", ({ args, effects }) => (args.length < 3 ? effects.overwrite(args[0]) : undefined)],
   ["*.read_text *.read_bytes", (call) => load(call, call.receiver)],
-  [
-    "*.readFileSync *.readFile *.readTextFile *.readTextFileSync *.createReadStream Bun.file File.read IO.read",
-    (call) => load(call, call.args[0]),
-  ],
-  [
-    "File.readlines File.foreach *.load_file *.read_csv *.read_json php.file_get_contents php.file",
-    (call) => load(call, call.args[0]),
-  ],
+  ["*.readFileSync *.readFile *.readTextFile *.readTextFileSync *.createReadStream Bun.file", loadFirst],
+  ["File.read IO.read File.readlines File.foreach *.load_file *.read_csv *.read_json", loadFirst],
+  ["php.file_get_contents php.file", loadFirst],
 ];

@@ -1,21 +1,12 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { environmentVariable, FRESH_TEMP, gather, TEMP, toWord } from "../phrase.ts";
+import { isIn } from "../word-list.ts";
 import { files } from "./files.ts";
 import { parentOf, paths } from "./paths.ts";
 import { processes } from "./processes.ts";
 import type { Language } from "./tokens.ts";
-import {
-  type Call,
-  type Effects,
-  firstText,
-  type Meaning,
-  mapTexts,
-  text,
-  UNKNOWN_TEXTS,
-  unknown,
-  type Value,
-  type Vocabulary,
-} from "./value.ts";
+import type { Call, Effects, Meaning, Value, Vocabulary } from "./value.ts";
+import { firstText, mapTexts, text, UNKNOWN_TEXTS, unknown } from "./value.ts";
 
 const CHANGES_DATA = /\b(drop|truncate|delete|update)\s/i;
 const STARTS_AS_SQL =
@@ -30,13 +21,13 @@ const connect: Meaning = ({ receiver, args, option }) => {
   return { ...unknown, scratch: SCRATCH.test(place) || place.includes(TEMP) || place.includes(FRESH_TEMP) };
 };
 
-function send({ receiver, effects }: Call, client: string, statement: string): void {
+function send({ receiver, effects }: Call, statement: string, client = "sql-client"): void {
   if (!receiver.scratch) effects.run(`${client} ${toWord(statement)}`);
 }
 
 const execute: Meaning = (call) => {
   for (const statement of call.args.slice(0, 2).flatMap((arg) => arg.texts)) {
-    if (STARTS_AS_SQL.test(statement) && CHANGES_DATA.test(statement)) send(call, "sql-client", statement);
+    if (STARTS_AS_SQL.test(statement) && CHANGES_DATA.test(statement)) send(call, statement);
   }
 };
 
@@ -52,12 +43,14 @@ function wholeTable(receiver: Value): string | undefined {
 
 const deleteRows: Meaning = (call) => {
   const table = wholeTable(call.receiver);
-  if (table && call.args.length === 0) send(call, "sql-client", `DELETE FROM ${table}`);
+  if (table && call.args.length === 0) send(call, `DELETE FROM ${table}`);
 };
 
 const tableName = ({ receiver }: Call) => receiver.name ?? "records";
 
-const dropTable = (call: Call) => send(call, "sql-client", `DROP TABLE ${tableName(call)}`);
+const dropTable = (call: Call) => send(call, `DROP TABLE ${tableName(call)}`);
+
+const dropDatabase = (call: Call) => send(call, "DROP DATABASE current");
 
 const databases: Vocabulary = [
   ["*.connect *.create_engine *.Database *.DatabaseSync Database.new *.PDO *.SQLite3 Sequel.sqlite", connect],
@@ -70,34 +63,73 @@ const databases: Vocabulary = [
   [
     "*.deleteMany *.delete_many",
     (call) => {
-      if (isEmpty(call.args[0]) && !call.option("filter")) send(call, "sql-client", `DELETE FROM ${tableName(call)}`);
+      if (isEmpty(call.args[0]) && !call.option("filter")) send(call, `DELETE FROM ${tableName(call)}`);
     },
   ],
   ["*.delete_all *.destroy_all *.truncate all.delete query.delete", deleteRows],
-  [
-    "*.dropDatabase *.drop_database *.drop_all *.dropAllTables",
-    (call) => send(call, "sql-client", "DROP DATABASE current"),
-  ],
+  ["*.dropDatabase *.drop_database *.drop_all *.dropAllTables", dropDatabase],
   ["*.dropCollection *.drop_collection *.drop_table *.dropTable *.dropTableIfExists", dropTable],
-  [
-    "sequelize.sync",
-    (call) => (call.option("force")?.name === "true" ? send(call, "sql-client", "DROP DATABASE current") : undefined),
-  ],
+  ["sequelize.sync", (call) => (call.option("force")?.name === "true" ? dropDatabase(call) : undefined)],
   [
     "*.drop",
     (call) =>
       call.args.length === 0 && !call.option("columns") && !call.option("index") ? dropTable(call) : undefined,
   ],
-  ["*.flushall *.flushAll", (call) => send(call, "redis-cli", "FLUSHALL")],
-  ["*.flushdb *.flushDb", (call) => send(call, "redis-cli", "FLUSHDB")],
+  ["*.flushall *.flushAll", (call) => send(call, "FLUSHALL", "redis-cli")],
+  ["*.flushdb *.flushDb", (call) => send(call, "FLUSHDB", "redis-cli")],
 ];
 
 const spelling = (path: string) => path.replace(/^(\.\/)+/, "");
 
-/** The shell lines found so far. Whether a write is an edit is only known at the end, when every read has been seen. */
-class Script {
+const AWS_OPERATIONS = {
+  s3api: "delete_bucket delete_objects",
+  dynamodb: "delete_table",
+  rds: "delete_db_instance delete_db_cluster delete_db_snapshot",
+  ec2: "terminate_instances delete_volume delete_snapshot",
+  cloudformation: "delete_stack",
+  sqs: "purge_queue",
+};
+
+function sendDelete({ args, effects }: Call): void {
+  effects.run(`curl -X DELETE ${toWord(firstText(args[0]))}`);
+}
+
+function aws(service: string, operation: string): Vocabulary[number] {
+  return [`*.${operation}`, ({ effects }: Call) => effects.run(`aws ${service} ${operation.replaceAll("_", "-")}`)];
+}
+
+const services: Vocabulary = [
+  ["requests.delete httpx.delete axios.delete", sendDelete],
+  ["javascript.fetch", (call) => (/^delete$/i.test(firstText(call.option("method"))) ? sendDelete(call) : undefined)],
+  ...Object.entries(AWS_OPERATIONS).flatMap(([service, names]) => names.split(" ").map((name) => aws(service, name))),
+];
+
+/** Characters that known calls may be handed in all, since one long variable can be used any number of times. */
+const BUDGET = 4_000_000;
+const KEEPS_CONTENT = "read readlines decode rstrip chomp text";
+
+const MEANINGS = new Map<string, Map<string, Meaning>>();
+for (const [names, meaning] of [...paths, ...files, ...processes, ...databases, ...services]) {
+  for (const name of names.split(" ")) {
+    const [owner = "", method = ""] = name.split(".");
+    MEANINGS.set(method, (MEANINGS.get(method) ?? new Map()).set(owner, meaning));
+  }
+}
+
+/** What names mean and what calls do. The reader supplies the syntax. */
+export class Interpreter implements Effects {
+  readonly variables = new Map<string, Value>();
+  depth = 0;
+  private budget = BUDGET;
   private readonly steps: { line: string; overwrites?: string }[] = [];
   private readonly reads = new Set<string>();
+
+  constructor(
+    readonly language: Language,
+    readonly evaluate: (code: string) => Value,
+    /** The arguments that the code's own functions are called with, by function and position. */
+    readonly calls: Map<string, Value[]>,
+  ) {}
 
   run(line: string): void {
     this.steps.push({ line });
@@ -113,63 +145,9 @@ class Script {
     }
   }
 
+  /** Whether a write is an edit is only known at the end, when every read has been seen. */
   lines(): string[] {
     return this.steps.filter(({ overwrites }) => !overwrites || !this.reads.has(overwrites)).map(({ line }) => line);
-  }
-}
-
-const AWS_OPERATIONS = {
-  s3api: "delete_bucket delete_objects",
-  dynamodb: "delete_table",
-  rds: "delete_db_instance delete_db_cluster delete_db_snapshot",
-  ec2: "terminate_instances delete_volume delete_snapshot",
-  cloudformation: "delete_stack",
-  sqs: "purge_queue",
-};
-
-function sendDelete({ args, effects }: Call): void {
-  effects.run(`curl -X DELETE ${toWord(firstText(args[0]))}`);
-}
-
-const services: Vocabulary = [
-  ["requests.delete httpx.delete axios.delete", sendDelete],
-  ["javascript.fetch", (call) => (/^delete$/i.test(firstText(call.option("method"))) ? sendDelete(call) : undefined)],
-  ...Object.entries(AWS_OPERATIONS).flatMap(
-    ([service, operations]): Vocabulary =>
-      operations
-        .split(" ")
-        .map((name) => [
-          `*.${name}`,
-          ({ effects }: Call) => effects.run(`aws ${service} ${name.replaceAll("_", "-")}`),
-        ]),
-  ),
-];
-
-/** Characters that known calls may be handed in all, since one long variable can be used any number of times. */
-const BUDGET = 4_000_000;
-const KEEPS_CONTENT = new Set("read readlines decode rstrip chomp text".split(" "));
-
-const MEANINGS = new Map<string, Map<string, Meaning>>();
-for (const [names, meaning] of [...paths, ...files, ...processes, ...databases, ...services]) {
-  for (const name of names.split(" ")) {
-    const [owner = "", method = ""] = name.split(".");
-    MEANINGS.set(method, (MEANINGS.get(method) ?? new Map()).set(owner, meaning));
-  }
-}
-
-/** What names mean and what calls do. The reader supplies the syntax. */
-export class Interpreter extends Script implements Effects {
-  readonly variables = new Map<string, Value>();
-  depth = 0;
-  private budget = BUDGET;
-
-  constructor(
-    readonly language: Language,
-    readonly evaluate: (code: string) => Value,
-    /** The arguments that the code's own functions are called with, by function and position. */
-    readonly calls: Map<string, Value[]>,
-  ) {
-    super();
   }
 
   deeper(read: () => Value): Value {
@@ -197,7 +175,7 @@ export class Interpreter extends Script implements Effects {
     if (name === "name" && owner.texts[0]?.startsWith(FRESH_TEMP)) return owner;
     if (name === "path" && owner.texts[0] !== UNKNOWN) return owner;
     if (owner.name === "env" && name !== "get") return text(environmentVariable(name));
-    const contentOf = KEEPS_CONTENT.has(name) ? owner.contentOf : undefined;
+    const contentOf = isIn(KEEPS_CONTENT, name) ? owner.contentOf : undefined;
     return owner.named?.get(name) ?? { texts: UNKNOWN_TEXTS, name, owner, scratch: owner.scratch, contentOf };
   }
 

@@ -82,18 +82,21 @@ const splitWords: Meaning = (call) => {
   return { texts, items: texts.map(text) };
 };
 
+const expandVariables = (path: Phrase) => path.replace(/(?<!")\$\{?(\w+)\}?/g, (_, name) => environmentVariable(name));
+
+const getenv: Meaning = ({ args: [name, fallback] }) =>
+  fallback && firstText(name) !== "HOME" ? fallback : text(environmentVariable(firstText(name)));
+
 export const paths: Vocabulary = [
   ["*.Path *.PosixPath *.PurePath Pathname.new ruby.Pathname", ({ args }) => joinAll(args, descend)],
-  ["File.join *.catfile *.catdir javascript.join", ({ args }) => joinAll(args, append)],
-  ["path.join posix.join python.join", ({ args }) => joinAll(args, append)],
+  [
+    "File.join *.catfile *.catdir javascript.join path.join posix.join python.join",
+    ({ args }) => joinAll(args, append),
+  ],
   ["*.joinpath", ({ receiver, args }) => joinAll([receiver, ...args], descend)],
   ["*.resolve", ({ receiver, args }) => (isPlain(receiver) ? receiver : joinAll(args, descend))],
   ["*.expanduser *.expand_path", (call) => mapTexts(subject(call), expandHome)],
-  [
-    "*.expandvars",
-    ({ args }) =>
-      mapTexts(args[0], (path) => path.replace(/(?<!")\$\{?(\w+)\}?/g, (_, name) => environmentVariable(name))),
-  ],
+  ["*.expandvars", ({ args }) => mapTexts(args[0], expandVariables)],
   ["*.abspath *.realpath *.normpath *.normalize *.absolute *.as_posix *.fspath *.strip *.trim *.quote", subject],
   ["python.str python.list python.sorted python.text sqlalchemy.text sa.text *.String *.toString *.to_s", subject],
   ["php.escapeshellarg *.filter *.sort", subject],
@@ -101,16 +104,10 @@ export const paths: Vocabulary = [
   ["*.homedir Path.home Dir.home", () => text(HOME)],
   ["*.getcwd *.cwd Dir.pwd Dir.getwd", () => text(".")],
   ["*.tmpdir *.gettempdir php.sys_get_temp_dir", () => text(TEMP)],
-  [
-    "*.mkdtemp *.mkdtempSync *.mktmpdir *.TemporaryDirectory *.makeTempDir *.makeTempDirSync perl.tempdir",
-    () => text(FRESH_TEMP),
-  ],
+  ["*.mkdtemp *.mkdtempSync *.mktmpdir *.TemporaryDirectory", () => text(FRESH_TEMP)],
+  ["*.makeTempDir *.makeTempDirSync perl.tempdir", () => text(FRESH_TEMP)],
   ["*.mktemp *.mkstemp *.NamedTemporaryFile php.tempnam", () => text(`${FRESH_TEMP}/file`)],
-  [
-    "*.getenv environ.get env.get ENV.fetch",
-    ({ args: [name, fallback] }) =>
-      fallback && firstText(name) !== "HOME" ? fallback : text(environmentVariable(firstText(name))),
-  ],
+  ["*.getenv environ.get env.get ENV.fetch", getenv],
   ["*.glob *.iglob *.globSync glob.sync", glob],
   ["*.rglob", ({ receiver, args }) => matching(matching(receiver, text("**")), args[0])],
   ["*.iterdir os.scandir", (call) => matching(subject(call), text("*"))],

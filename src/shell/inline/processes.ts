@@ -25,10 +25,8 @@ const launch: Meaning = (call) => {
 
 export const processes: Vocabulary = [
   ["os.system os.popen python.system *.getoutput *.getstatusoutput *.create_subprocess_shell", throughShell],
-  [
-    "*.execSync child_process.exec cp.exec javascript.exec shelljs.exec *.execaCommand *.execaCommandSync *.$",
-    throughShell,
-  ],
+  ["*.execSync child_process.exec cp.exec javascript.exec shelljs.exec", throughShell],
+  ["*.execaCommand *.execaCommandSync *.$", throughShell],
   ["php.system php.exec php.shell_exec php.passthru php.popen php.proc_open IO.popen", throughShell],
   ["subprocess.run subprocess.call *.check_call *.check_output *.Popen *.create_subprocess_exec", launch],
   ["*.spawn *.spawnSync *.execFile *.execFileSync *.execa *.execaSync Deno.Command Deno.run", launch],
@@ -37,8 +35,6 @@ export const processes: Vocabulary = [
   ["os.execvp os.execv", (call) => launch({ ...call, args: call.args.slice(1) })],
   [
     "python.exec python.eval javascript.eval ruby.eval perl.eval php.eval",
-    ({ args, effects }) => {
-      effects.evaluate(toScript(firstText(args[0])));
-    },
+    ({ args, effects }) => void effects.evaluate(toScript(firstText(args[0]))),
   ],
 ];

@@ -60,27 +60,8 @@ const END: Token = { kind: "sign", text: "" };
 /** Words that may stand before an expression without changing what it is. */
 const FILLERS = new Set("await new const let var my our return async".split(" "));
 
-/** A place in a run of tokens. */
-abstract class Cursor {
-  at = 0;
-
-  constructor(
-    readonly tokens: Token[],
-    readonly code: Interpreter,
-  ) {}
-
-  peek(ahead = 0): Token {
-    return this.tokens[this.at + ahead] ?? END;
-  }
-
-  /** Reads an expression that may bind a name. */
-  abstract expression(): Value;
-  /** Reads operands and the operators between them. */
-  abstract operation(): Value;
-}
-
 /** `{ rm, unlink: drop } = fs`. */
-function destructure({ code }: Cursor, pattern: Token[], owner: Value): void {
+function destructure({ code }: Reader, pattern: Token[], owner: Value): void {
   for (const [index, { kind, text: name }] of pattern.entries()) {
     const field = pattern[index - 1]?.text === ":" ? pattern[index - 2]?.text : name;
     if (kind === "name" && field) code.variables.set(name, code.member(owner, field));
@@ -88,65 +69,65 @@ function destructure({ code }: Cursor, pattern: Token[], owner: Value): void {
 }
 
 /** `from os import remove, system as run`. */
-function readImport(cursor: Cursor): Value {
-  const { code } = cursor;
-  const module = code.lookUp(cursor.peek(1).text);
-  cursor.at += 2;
+function readImport(reader: Reader): Value {
+  const { code } = reader;
+  const module = code.lookUp(reader.peek(1).text);
+  reader.at += 2;
   do {
-    const name = cursor.peek(1).text;
-    cursor.at += cursor.peek(2).text === "as" ? 4 : 2;
-    code.variables.set(cursor.peek(-1).text, code.member(module, name));
-  } while (cursor.peek().text === ",");
+    const name = reader.peek(1).text;
+    reader.at += reader.peek(2).text === "as" ? 4 : 2;
+    code.variables.set(reader.peek(-1).text, code.member(module, name));
+  } while (reader.peek().text === ",");
   return unknown;
 }
 
 /** `for f in list`, `for a, b in pairs` and `for my $f (list)`. Without a name, Perl's `$_` is meant. */
-function readLoopHead(cursor: Cursor): Value {
-  cursor.at += cursor.peek(1).text === "my" ? 2 : 1;
+function readLoopHead(reader: Reader): Value {
+  reader.at += reader.peek(1).text === "my" ? 2 : 1;
   const names: string[] = [];
-  for (let more = cursor.peek().kind === "name" && cursor.peek().text !== "glob"; more; ) {
-    names.push(cursor.peek().text);
-    more = cursor.peek(1).text === ",";
-    cursor.at += more || cursor.peek(1).text === "in" ? 2 : 1;
+  for (let more = reader.peek().kind === "name" && reader.peek().text !== "glob"; more; ) {
+    names.push(reader.peek().text);
+    more = reader.peek(1).text === ",";
+    reader.at += more || reader.peek(1).text === "in" ? 2 : 1;
   }
-  const list = cursor.operation();
+  const list = reader.operation();
   if (names.length === 0) names.push("$_");
   const unpacked = list.items?.length === names.length ? list.items : [];
   for (const [index, name] of names.entries()) {
     const { texts } = names.length === 1 ? list : (unpacked[index] ?? unknown);
-    cursor.code.variables.set(name, { texts, contentOf: list.contentOf });
+    reader.code.variables.set(name, { texts, contentOf: list.contentOf });
   }
   return unknown;
 }
 
 /** `def clean(folder)`. Each parameter stands for whatever the function is called with. */
-function readDefinition(cursor: Cursor, parameters: Token[]): Value {
-  const given = cursor.code.define(cursor.peek(1).text);
+function readDefinition(reader: Reader, parameters: Token[]): Value {
+  const given = reader.code.define(reader.peek(1).text);
   const names = parameters.filter((_, index) => index === 0 || parameters[index - 1]?.text === ",");
-  for (const [index, { text }] of names.entries()) cursor.code.variables.set(text, given[index] ?? unknown);
-  cursor.at += 3;
+  for (const [index, { text }] of names.entries()) reader.code.variables.set(text, given[index] ?? unknown);
+  reader.at += 3;
   return unknown;
 }
 
 /** Reads an assignment, a loop head, a definition or an import, if one starts here. */
-function readBinding(cursor: Cursor): Value | undefined {
-  const token = cursor.peek();
-  if (token.text === "from" && cursor.peek(2).text === "import") return readImport(cursor);
-  if (token.text === "for" || token.text === "foreach") return readLoopHead(cursor);
-  const third = cursor.peek(2);
+function readBinding(reader: Reader): Value | undefined {
+  const token = reader.peek();
+  if (token.text === "from" && reader.peek(2).text === "import") return readImport(reader);
+  if (token.text === "for" || token.text === "foreach") return readLoopHead(reader);
+  const third = reader.peek(2);
   if ((token.text === "def" || token.text === "function") && third.kind === "group" && third.text === "(")
-    return readDefinition(cursor, third.tokens);
-  const sign = cursor.peek(1).text;
+    return readDefinition(reader, third.tokens);
+  const sign = reader.peek(1).text;
   if (sign !== "=" && sign !== "of") return undefined;
-  cursor.at += 2;
-  const value = cursor.expression();
-  if (token.kind === "name") cursor.code.variables.set(token.text, value);
-  else if (token.kind === "group") destructure(cursor, token.tokens, value);
+  reader.at += 2;
+  const value = reader.expression();
+  if (token.kind === "name") reader.code.variables.set(token.text, value);
+  else if (token.kind === "group") destructure(reader, token.tokens, value);
   return value;
 }
 
 /** The first name in the callback or block that follows stands for each item. */
-function bindParameter({ tokens, at, code }: Cursor, list: Value): void {
+function bindParameter({ tokens, at, code }: Reader, list: Value): void {
   let candidates = tokens.slice(at, at + 3);
   for (;;) {
     const first = candidates.find(
@@ -164,7 +145,18 @@ const KEYWORDS = new Set("if unless else elif or and do end while with in of as 
 const ITERATORS = new Set("forEach map each each_child filter flatMap".split(" "));
 
 /** Reads one run of tokens as expressions, once and in order. Control flow is ignored: every branch is taken to run. */
-class Reader extends Cursor {
+class Reader {
+  at = 0;
+
+  constructor(
+    readonly tokens: Token[],
+    readonly code: Interpreter,
+  ) {}
+
+  peek(ahead = 0): Token {
+    return this.tokens[this.at + ahead] ?? END;
+  }
+
   /** Comma-separated items, or statements. Only in brackets can an item have a label. */
   list(inBrackets: boolean): Value {
     const items: Value[] = [];
@@ -194,6 +186,7 @@ class Reader extends Cursor {
     return { texts: gather(items), items, named };
   }
 
+  /** Reads an expression that may bind a name. */
   expression(): Value {
     if (this.code.depth >= DEEPEST) {
       this.at++;
@@ -208,6 +201,7 @@ class Reader extends Cursor {
     return value;
   }
 
+  /** Reads operands and the operators between them. */
   operation(): Value {
     let value = this.operand();
     for (;;) {

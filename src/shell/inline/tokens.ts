@@ -1,9 +1,11 @@
+import { entryFor } from "../word-list.ts";
+
 export type Language = "python" | "javascript" | "ruby" | "perl" | "php";
 
 /** Literal text, or code whose value is spliced in. */
-export type Part = string | { code: string };
+type Part = string | { code: string };
 
-export interface Quoting {
+interface Quoting {
   close: string;
   /** Set for bracket delimiters, which nest. */
   open?: string;
@@ -86,15 +88,12 @@ const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">"
 const LEXEME = /[ \t\r]+|\\\n|[\w$@\u0080-\uffff]+|\.\.\.|\?\.|->|::|=>|[=!]==?|[<>+.]=|\|\||&&|\?\?|[\s\S]/y;
 const NAME = /^[\w$@\u0080-\uffff]/;
 const HEREDOC = /<<[<~-]?(["']?)([A-Z_]+)\1/y;
-const QUOTE_OPERATORS = new Map<string, StringToken["text"]>([
-  ["q", ""],
-  ["qq", ""],
-  ["x", "run"],
-  ["qx", "run"],
-  ["w", "words"],
-  ["qw", "words"],
-  ...["r", "qr", "m", "s", "tr"].map((name) => [name, "pattern"] as const),
-]);
+const QUOTE_OPERATORS: Record<string, StringToken["text"]> = {
+  "q qq": "",
+  "x qx": "run",
+  "w qw": "words",
+  "r qr m s tr": "pattern",
+};
 
 function bracketed(open: string): Quoting {
   const close = CLOSERS[open];
@@ -196,7 +195,7 @@ class Tokenizer {
 
   /** Perl's `qx(…)` and `s/…/…/`, Ruby's `%x(…)`. */
   private quoteOperator(name: string): boolean {
-    const effect = QUOTE_OPERATORS.get(name);
+    const effect = entryFor(QUOTE_OPERATORS, name);
     const mark = this.source.charAt(this.at);
     if (effect === undefined || !/[([{</|!#'"~]/.test(mark)) return false;
     this.at++;

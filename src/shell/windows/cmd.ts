@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../model/command.ts";
-import { environmentVariable, type Phrase } from "../phrase.ts";
+import { environmentVariable, type Phrase, withoutMarks } from "../phrase.ts";
 import { redirection, translateCmdCommand, wellKnown } from "./programs.ts";
 
 /** A redirection, an operator, or a word of escapes, quoted text and plain characters. */
@@ -86,9 +86,12 @@ class CmdScript {
   }
 }
 
-export function cmdToShell(source: string): string {
+/** POSIX shell text with the same effect on files as this cmd.exe script. */
+export function translateCmd(source: string): string {
   const script = new CmdScript();
-  const code = source.replace(/\^\r?\n/g, "").replace(/^[ \t]*(@?rem\b|::).*/gim, "");
+  const code = withoutMarks(source)
+    .replace(/\^\r?\n/g, "")
+    .replace(/^[ \t]*(@?rem\b|::).*/gim, "");
   let shell = "";
   let separator = "";
   let pending: string[] = [];

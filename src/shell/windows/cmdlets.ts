@@ -1,5 +1,6 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { combine, FRESH_TEMP, gather, type Phrase, toWord } from "../phrase.ts";
+import { entryFor, isIn } from "../word-list.ts";
 import { findCommand, type Listing, listingOf, nameTest, pathWord, withSlashes } from "./programs.ts";
 
 /** What an argument or a pipeline holds. */
@@ -25,13 +26,11 @@ interface Arguments {
 type Cmdlet = (args: Arguments) => string | Objects;
 
 /** In the order in which an abbreviation is tried. */
-const SWITCHES = "recurse force whatif confirm append noclobber file directory passthru nonewline raw verbose".split(
-  " ",
-);
-const VALUED = [
-  ..."path literalpath filepath filter include exclude destination value itemtype name childpath".split(" "),
-  ..."encoding erroraction ea depth totalcount tail inputobject".split(" "),
-];
+const SWITCHES = "recurse force whatif confirm append noclobber file directory passthru nonewline raw verbose";
+const VALUED =
+  "path literalpath filepath filter include exclude destination value itemtype name childpath " +
+  "encoding erroraction ea depth totalcount tail inputobject";
+const PARAMETERS = `${SWITCHES} ${VALUED}`.split(" ");
 
 type Surroundings = Pick<Arguments, "input" | "read" | "absent">;
 
@@ -45,10 +44,9 @@ function bind(words: Objects[], surroundings: Surroundings): Arguments {
       continue;
     }
     const spelled = /^(rf|fr)$/.test(given) ? "recurse" : given;
-    const known = spelled === "p" ? "path" : [...SWITCHES, ...VALUED].find((name) => name.startsWith(spelled));
+    const known = spelled === "p" ? "path" : PARAMETERS.find((name) => name.startsWith(spelled));
     const attached = word.texts[0]?.slice(given.length + 2);
-    if (known && VALUED.includes(known))
-      args.named.set(known, attached ? { texts: [attached] } : (words[++at] ?? word));
+    if (known && isIn(VALUED, known)) args.named.set(known, attached ? { texts: [attached] } : (words[++at] ?? word));
     else if (known && attached !== "False") args.named.set(known, { texts: [] });
   }
   return args;
@@ -74,8 +72,8 @@ function filters({ named }: Arguments): string[] {
 
 function list(args: Arguments, paths: Phrase[]): Listing {
   const recursive = args.named.has("recurse");
-  const only = paths.length === 1 ? listingOf(paths[0] ?? ".", recursive) : { folders: paths, tests: [] };
-  return { folders: only.folders, recursive, tests: [...only.tests, ...filters(args)] };
+  const { folders, tests } = paths.length === 1 ? listingOf(paths[0] ?? ".", recursive) : { folders: paths, tests: [] };
+  return { folders, recursive, tests: [...tests, ...filters(args)] };
 }
 
 const getChildItem: Cmdlet = (args) => {
@@ -105,10 +103,8 @@ function transfer(program: (args: Arguments) => string): Cmdlet {
 function write(alwaysAppends: boolean): Cmdlet {
   return (args) => {
     const sign = alwaysAppends || args.named.has("append") || args.named.has("noclobber") ? ">>" : ">";
-    const paths =
-      takePath({ ...args, input: undefined })
-        ?.texts.filter(isFile)
-        .map(pathWord) ?? [];
+    const given = takePath({ ...args, input: undefined })?.texts ?? [];
+    const paths = given.filter(isFile).map(pathWord);
     const replaced = paths.filter((path) => !args.read.has(path) && path !== args.absent);
     return [":", ...replaced.map((path) => `${sign} ${path}`)].join(" ");
   };
@@ -135,30 +131,29 @@ const joinPath: Cmdlet = (args) => {
   return { texts: rest.reduce((texts, part) => combine(texts, part.texts, (a, b) => `${a}/${b}`), first) };
 };
 
-const TABLE: [names: string, cmdlet: Cmdlet][] = [
-  ["remove-item ri rm del erase rd rmdir", removeItem],
-  ["get-childitem gci ls dir", getChildItem],
-  ["get-item gi resolve-path rvpa convert-path", (args) => takePath(args) ?? { texts: [UNKNOWN] }],
-  ["move-item mi mv move", transfer(({ named }) => (named.has("force") ? "mv" : "mv -n"))],
-  ["copy-item cpi cp copy", transfer(({ named }) => (named.has("recurse") ? "cp -r" : "cp"))],
-  ["set-content out-file clear-content clc tee-object tee", write(false)],
-  ["add-content ac", write(true)],
-  ["new-item ni", newItem],
-  ["get-content gc cat type", getContent],
-  ["set-location sl cd chdir", (args) => `cd -- ${words(takePath(args))}`],
-  ["push-location pushd", (args) => `pushd ${words(takePath(args))}`],
-  ["pop-location popd", () => "popd"],
-  ["get-location gl pwd", () => ({ texts: ["."] })],
-  ["new-temporaryfile", () => ({ texts: [`${FRESH_TEMP}/file`] })],
-  ["join-path", joinPath],
-  ["write-output write echo", ({ positional }) => ({ texts: gather(positional) })],
-  ["select-object select sort-object sort", ({ input }) => input ?? "cat"],
-];
-const CMDLETS = new Map(TABLE.flatMap(([names, cmdlet]) => names.split(" ").map((name) => [name, cmdlet] as const)));
+const CMDLETS: Record<string, Cmdlet> = {
+  "remove-item ri rm del erase rd rmdir": removeItem,
+  "get-childitem gci ls dir": getChildItem,
+  "get-item gi resolve-path rvpa convert-path": (args) => takePath(args) ?? { texts: [UNKNOWN] },
+  "move-item mi mv move": transfer(({ named }) => (named.has("force") ? "mv" : "mv -n")),
+  "copy-item cpi cp copy": transfer(({ named }) => (named.has("recurse") ? "cp -r" : "cp")),
+  "set-content out-file clear-content clc tee-object tee": write(false),
+  "add-content ac": write(true),
+  "new-item ni": newItem,
+  "get-content gc cat type": getContent,
+  "set-location sl cd chdir": (args) => `cd -- ${words(takePath(args))}`,
+  "push-location pushd": (args) => `pushd ${words(takePath(args))}`,
+  "pop-location popd": () => "popd",
+  "get-location gl pwd": () => ({ texts: ["."] }),
+  "new-temporaryfile": () => ({ texts: [`${FRESH_TEMP}/file`] }),
+  "join-path": joinPath,
+  "write-output write echo": ({ positional }) => ({ texts: gather(positional) }),
+  "select-object select sort-object sort": ({ input }) => input ?? "cat",
+};
 
 /** Undefined for a command that is not about files. */
 export function runCmdlet(name: string, given: Objects[], surroundings: Surroundings): string | Objects | undefined {
-  const cmdlet = CMDLETS.get(name);
+  const cmdlet = entryFor(CMDLETS, name);
   if (!cmdlet) return undefined;
   const args = bind(given, surroundings);
   return args.named.has("whatif") ? ":" : cmdlet(args);

@@ -12,9 +12,7 @@ const SIGN = /[\d*]?>&\d|[\d*]?>>?|,|=|&(?!&)/y;
 const VARIABLE = /\$(?:\{([^}\n]{1,200})\}|((?:\w+:(?=\w))?\w+))/y;
 const BARE = /[^\s;|&,(){}'"`$>]+/y;
 
-function literal(text: string): Piece {
-  return { kind: "quoted", text };
-}
+const literal = (text: string): Piece => ({ kind: "quoted", text });
 
 class Parser {
   private at = 0;

@@ -1,33 +1,48 @@
 import { UNKNOWN } from "../../model/command.ts";
-import { combine, environmentVariable, gather, HOME, type Phrase, TEMP, toScript, toWord } from "../phrase.ts";
-import { type Objects, runCmdlet } from "./cmdlets.ts";
 import {
-  bareText,
-  type Command,
-  type Piece,
-  parsePowerShell,
-  type Statement,
-  testedAsMissing,
-  type Word,
-} from "./powershell-syntax.ts";
+  combine,
+  environmentVariable,
+  gather,
+  HOME,
+  type Phrase,
+  TEMP,
+  toScript,
+  toWord,
+  withoutMarks,
+} from "../phrase.ts";
+import { type Objects, runCmdlet } from "./cmdlets.ts";
+import type { Command, Piece, Statement, Word } from "./powershell-syntax.ts";
+import { bareText, parsePowerShell, testedAsMissing } from "./powershell-syntax.ts";
 import { nameTest, pathWord, redirection, translateProgram, wellKnown } from "./programs.ts";
 
 /** Characters that variables may expand to in all, since one long value can be used any number of times. */
 const BUDGET = 4_000_000;
 const unknown: Objects = { texts: [UNKNOWN] };
 const AUTOMATIC = { home: HOME, pwd: ".", psscriptroot: ".", null: "", true: "True", false: "False" };
+const DEEPEST = 64;
+const KEYWORD = /^(elseif|else|while|do|for|switch|try|catch|finally|function|param|exit|throw|invoke-command|icm)$/;
 
-/** Gives words their values. Brackets in a word hold statements, which the script runs. */
-abstract class Expander {
-  protected readonly variables = new Map<string, Objects>(
+/** Follows a script from top to bottom. Every branch is taken to run. */
+class PowerShellScript {
+  readonly lines: string[] = [];
+  private readonly variables = new Map<string, Objects>(
     Object.entries(AUTOMATIC).map(([name, text]) => [name, { texts: [text] }]),
   );
+  private readonly read = new Set<string>();
+  private absent?: string;
+  private depth = 0;
   private budget = BUDGET;
 
-  abstract run(statements: Statement[]): Objects;
+  run(statements: Statement[]): Objects {
+    if (this.depth === DEEPEST) return unknown;
+    this.depth++;
+    const results = statements.map((statement) => this.statement(statement));
+    this.depth--;
+    return results.length === 1 ? (results[0] ?? unknown) : { texts: gather(results) };
+  }
 
   /** Words joined by commas are one value. */
-  protected values(words: Word[]): Objects[] {
+  private values(words: Word[]): Objects[] {
     const values: Objects[] = [];
     for (const [at, word] of words.entries()) {
       if (bareText(word) === ",") continue;
@@ -38,7 +53,7 @@ abstract class Expander {
     return values;
   }
 
-  protected word(word: Word): Objects {
+  private word(word: Word): Objects {
     const [first, second] = word;
     if (!first) return unknown;
     const value = this.piece(first);
@@ -61,28 +76,9 @@ abstract class Expander {
     return { texts: [wellKnown(name) ?? environmentVariable(name.toUpperCase())] };
   }
 
-  protected afford(texts: Phrase[]): boolean {
+  private afford(texts: Phrase[]): boolean {
     for (const text of texts) this.budget -= text.length;
     return this.budget > 0;
-  }
-}
-
-const DEEPEST = 64;
-const KEYWORD = /^(elseif|else|while|do|for|switch|try|catch|finally|function|param|exit|throw|invoke-command|icm)$/;
-
-/** Follows a script from top to bottom. Every branch is taken to run. */
-class PowerShellScript extends Expander {
-  readonly lines: string[] = [];
-  private readonly read = new Set<string>();
-  private absent?: string;
-  private depth = 0;
-
-  run(statements: Statement[]): Objects {
-    if (this.depth === DEEPEST) return unknown;
-    this.depth++;
-    const results = statements.map((statement) => this.statement(statement));
-    this.depth--;
-    return results.length === 1 ? (results[0] ?? unknown) : { texts: gather(results) };
   }
 
   private statement([first = [], ...rest]: Statement): Objects {
@@ -200,8 +196,9 @@ class PowerShellScript extends Expander {
   }
 }
 
-export function powerShellToShell(source: string): string {
+/** POSIX shell text with the same effect on files. Other commands keep their words, so that rules still see them. */
+export function translatePowerShell(source: string): string {
   const script = new PowerShellScript();
-  script.run(parsePowerShell(source));
+  script.run(parsePowerShell(withoutMarks(source)));
   return script.lines.join("\n");
 }

@@ -1,30 +1,25 @@
 import { UNKNOWN } from "../../model/command.ts";
 import { expandHome, expandWildcards, HOME, type Phrase, TEMP, toWord } from "../phrase.ts";
+import { entryFor } from "../word-list.ts";
 
-const WELL_KNOWN = new Map([
-  ["userprofile", HOME],
-  ["home", HOME],
-  ["homepath", HOME],
-  ["homedrive", ""],
-  ["appdata", `${HOME}/AppData/Roaming`],
-  ["localappdata", `${HOME}/AppData/Local`],
-  ["onedrive", `${HOME}/OneDrive`],
-  ["temp", TEMP],
-  ["tmp", TEMP],
-  ["tmpdir", TEMP],
-  ["cd", "."],
-  ["pwd", "."],
-  ["systemdrive", "C:"],
-  ["systemroot", "C:/Windows"],
-  ["windir", "C:/Windows"],
-  ["programfiles", "C:/Program Files"],
-  ["programdata", "C:/ProgramData"],
-  ["username", UNKNOWN],
-]);
+const WELL_KNOWN: Record<string, Phrase> = {
+  "userprofile home homepath": HOME,
+  homedrive: "",
+  appdata: `${HOME}/AppData/Roaming`,
+  localappdata: `${HOME}/AppData/Local`,
+  onedrive: `${HOME}/OneDrive`,
+  "temp tmp tmpdir": TEMP,
+  "cd pwd": ".",
+  systemdrive: "C:",
+  "systemroot windir": "C:/Windows",
+  programfiles: "C:/Program Files",
+  programdata: "C:/ProgramData",
+  username: UNKNOWN,
+};
 
 /** The value that Windows gives an environment variable, whose names ignore letter case. */
 export function wellKnown(name: string): Phrase | undefined {
-  return WELL_KNOWN.get(name.toLowerCase());
+  return entryFor(WELL_KNOWN, name.toLowerCase());
 }
 
 export function withSlashes(path: Phrase): Phrase {
@@ -59,25 +54,15 @@ export function listingOf(path: Phrase, recursive: boolean): Listing {
 }
 
 export function findCommand({ folders, recursive, tests }: Listing, action: string): string {
-  return [
-    "find",
-    ...folders.map(pathWord),
-    "-mindepth 1",
-    ...(recursive ? [] : ["-maxdepth 1"]),
-    ...tests,
-    action,
-  ].join(" ");
+  const depths = recursive ? "-mindepth 1" : "-mindepth 1 -maxdepth 1";
+  return ["find", ...folders.map(pathWord), depths, ...tests, action].join(" ");
 }
 
 export function redirection(sign: string, target: Phrase): string {
   return /^(nul:?|)$/i.test(target) ? "" : `${sign.endsWith(">>") ? ">>" : ">"} ${toWord(withSlashes(target))}`;
 }
 
-interface Invocation {
-  paths: Phrase[];
-  has(flag: string): boolean;
-}
-type Translation = (invocation: Invocation) => string;
+type Translation = (invocation: { paths: Phrase[]; has(flag: string): boolean }) => string;
 
 const all = (paths: Phrase[]) => paths.map(pathWord).join(" ");
 
@@ -85,31 +70,25 @@ const erase: Translation = ({ paths, has }) =>
   has("s")
     ? paths.map((path) => findCommand(listingOf(path, true), "-type f -delete")).join("; ")
     : `rm -f -- ${all(paths)}`;
-const removeFolder: Translation = ({ paths, has }) => `${has("s") ? "rm -rf" : "rmdir"} -- ${all(paths)}`;
-const changeFolder: Translation = ({ paths }) => (paths.length > 0 ? `cd -- ${pathWord(paths.join(" "))}` : ":");
 
 const robocopy: Translation = ({ paths: [from = ".", to = "."], has }) => {
   if (has("l")) return ":";
   return `rsync -a ${has("mir") || has("purge") ? "--delete " : ""}${pathWord(`${from}/`)} ${pathWord(`${to}/`)}`;
 };
 
-const PROGRAMS = new Map<string, Translation>([
-  ["robocopy", robocopy],
-  ["xcopy", ({ paths, has }) => (has("l") ? ":" : `cp -r -- ${all(paths)}`)],
-]);
+const PROGRAMS: Record<string, Translation> = {
+  robocopy: robocopy,
+  xcopy: ({ paths, has }) => (has("l") ? ":" : `cp -r -- ${all(paths)}`),
+};
 
-const BUILT_INS = new Map<string, Translation>([
-  ["del", erase],
-  ["erase", erase],
-  ["rd", removeFolder],
-  ["rmdir", removeFolder],
-  ["cd", changeFolder],
-  ["chdir", changeFolder],
-  ["pushd", changeFolder],
-  ["move", ({ paths }) => `mv -- ${all(paths)}`],
-  ["copy", ({ paths }) => (/^nul$/i.test(paths[0] ?? "") ? `: > ${all(paths.slice(1, 2))}` : `cp -- ${all(paths)}`)],
-  ["type", ({ paths }) => (/^nul$/i.test(paths[0] ?? "") ? ":" : `cat -- ${all(paths)}`)],
-]);
+const BUILT_INS: Record<string, Translation> = {
+  "del erase": erase,
+  "rd rmdir": ({ paths, has }) => `${has("s") ? "rm -rf" : "rmdir"} -- ${all(paths)}`,
+  "cd chdir pushd": ({ paths }) => (paths.length > 0 ? `cd -- ${pathWord(paths.join(" "))}` : ":"),
+  move: ({ paths }) => `mv -- ${all(paths)}`,
+  copy: ({ paths }) => (/^nul$/i.test(paths[0] ?? "") ? `: > ${all(paths.slice(1, 2))}` : `cp -- ${all(paths)}`),
+  type: ({ paths }) => (/^nul$/i.test(paths[0] ?? "") ? ":" : `cat -- ${all(paths)}`),
+};
 
 /** `/s`, `/s/q` and `/mt:8`. Longer names are listed, so that a path such as `/tmp` is not taken for one. */
 const SWITCHES = /^(\/(-?[a-z?]|mir|purge|mov|move|nfl|ndl|njh|njs|np|mt)(:[\w-]*)?)+$/i;
@@ -123,7 +102,7 @@ function translate(translation: Translation, args: Phrase[]): string {
 
 /** A program that either shell can start. Backslashes change only in words that look like paths. */
 export function translateProgram([program = "", ...args]: Phrase[]): string {
-  const translation = PROGRAMS.get(program.toLowerCase().replace(/\.exe$/, ""));
+  const translation = entryFor(PROGRAMS, program.toLowerCase().replace(/\.exe$/, ""));
   if (translation) return translate(translation, args);
   const words = args.map((arg) => (/^[^\s\\]+\\\S*$/.test(arg) ? withSlashes(arg) : arg));
   return [withSlashes(program), ...words].map(toWord).join(" ");
@@ -132,6 +111,6 @@ export function translateProgram([program = "", ...args]: Phrase[]): string {
 export function translateCmdCommand(words: Phrase[]): string {
   // cmd needs no space before a switch: `rd/s/q build`.
   const [, name = "", switches] = /^([a-z]+)(\/.*)?$/is.exec(words[0] ?? "") ?? [];
-  const builtIn = BUILT_INS.get(name.toLowerCase());
+  const builtIn = entryFor(BUILT_INS, name.toLowerCase());
   return builtIn ? translate(builtIn, [...(switches ? [switches] : []), ...words.slice(1)]) : translateProgram(words);
 }

@@ -1,7 +1,7 @@
 import type { SimpleCommand, Word } from "../../model/command.ts";
 import { readOptions } from "../options.ts";
 import { quote } from "../phrase.ts";
-import { type Inner, unknownWord, word } from "../scope.ts";
+import { type Inner, joined, unknownWord, word } from "../scope.ts";
 
 function inputItems({ stdin, pipedFrom }: SimpleCommand, separator: RegExp): Word[] {
   return stdin === undefined ? [unknownWord(pipedFrom)] : stdin.split(separator).filter(Boolean).map(word);
@@ -41,8 +41,7 @@ export function unwrapParallel(command: SimpleCommand): Inner[] {
     if (!template.length) return { runs: item.text };
     // parallel joins its words for a shell, which matters when the command is given as one quoted text.
     if (!template[0]?.text.includes(" ")) return filledIn(marked, mark, item);
-    const script = marked.map(({ text }) => text).join(" ");
-    return { runs: script.replaceAll(mark, () => item.glob ?? quote(item.text)), within: { feed: item.from } };
+    return { runs: joined(marked).replaceAll(mark, () => item.glob ?? quote(item.text)), within: { feed: item.from } };
   });
 }
 

@@ -1,10 +1,10 @@
-import { isKnown, type SimpleCommand, type Word } from "../../model/command.ts";
+import { isKnown, type SimpleCommand, UNKNOWN, type Word } from "../../model/command.ts";
 import { readGit } from "../git.ts";
 import { isFlag, type Options, readOptions } from "../options.ts";
 import { quote } from "../phrase.ts";
-import { type Inner, type Package, resolveIn, type Scope, unknownWord } from "../scope.ts";
+import { type Inner, joined, type Package, resolveIn, type Scope } from "../scope.ts";
 import { matchesWildcard } from "../wildcard.ts";
-import { isIn } from "../word-list.ts";
+import { entryFor, isIn } from "../word-list.ts";
 import { unwrapFd, unwrapFind, unwrapParallel, unwrapXargs } from "./feeders.ts";
 import { unwrapInterpreter, unwrapShell, unwrapWindowsShell } from "./interpreters.ts";
 import { unwrapPrefix } from "./prefixes.ts";
@@ -68,10 +68,8 @@ function unwrapPackageManager({ program, words, cwd }: SimpleCommand, scope: Sco
     const isElsewhere = workspace || filtersIn(managerFlags).length;
     return [{ runs, within: { cwd: (isElsewhere && packages()[0]?.folder) || folder } }];
   };
-  if (isExec)
-    return asProgram(
-      own.value("-c", "--call") ?? own.operands.filter(({ text }, index) => index !== 1 || text !== "--"),
-    );
+  const withoutDashes = own.operands.filter(({ text }, index) => index !== 1 || text !== "--");
+  if (isExec) return asProgram(own.value("-c", "--call") ?? withoutDashes);
   const [name, ...args] = isRun ? own.operands : impliedRun(program, first, program === "npm" ? own.operands : others);
   if (!name) return [];
   const having = packages().filter(({ scripts }) => typeof scripts[name.text] === "string");
@@ -106,13 +104,13 @@ function unwrapGit(command: SimpleCommand, scope: Scope): Inner[] {
   const each = words.findIndex(({ text }) => !isFlag(text));
   if (subcommand === "submodule" && words[each]?.text === "foreach") {
     const options = readOptions(words.slice(each + 1), "", { leading: true });
-    const runs = options.operands.map(({ text }) => text).join(" ");
+    const runs = joined(options.operands);
     const { disk } = scope.run;
     const within = (outer: string, depth: number): string[] =>
       (disk?.submodulesAt(outer) ?? []).flatMap((inner) => [inner, ...(depth ? within(inner, depth - 1) : [])]);
     const known =
       command.remote || !isKnown(folder) ? [] : within(folder, options.has("--recursive") ? DEEPEST_SUBMODULE : 0);
-    const places = known.length && known.length <= MOST_SUBMODULES ? known : [resolveIn(folder, unknownWord().text)];
+    const places = known.length && known.length <= MOST_SUBMODULES ? known : [resolveIn(folder, UNKNOWN)];
     return places.map((cwd) => ({ runs, within: { cwd } }));
   }
   const alias = command.args.find((arg) => arg.startsWith(`alias.${subcommand}=`))?.replace(/^[^=]*=/, "");
@@ -121,31 +119,26 @@ function unwrapGit(command: SimpleCommand, scope: Scope): Inner[] {
 
 type Unwrap = (command: SimpleCommand, scope: Scope) => Inner[];
 
-const unwrapBun: Unwrap = (command, scope) => [
-  ...(unwrapInterpreter(command, scope) ?? []),
-  ...unwrapPackageManager(command, scope),
-];
-
-const FAMILIES: [programs: string, unwrap: Unwrap][] = [
-  ["sh bash zsh dash ksh ash fish source .", unwrapShell],
-  ["pwsh powershell cmd", unwrapWindowsShell],
-  ["npm pnpm yarn", unwrapPackageManager],
-  ["bun", unwrapBun],
-  ["run-s run-p npm-run-all npm-run-all2 concurrently", unwrapScriptRunner],
-  ["git", unwrapGit],
-  ["xargs", unwrapXargs],
-  ["parallel", unwrapParallel],
-  ["find gfind", unwrapFind],
-  ["fd fdfind", unwrapFd],
-  ["ssh", unwrapSsh],
-  ["docker podman nerdctl docker-compose podman-compose", unwrapContainer],
-  ["kubectl oc", unwrapKubectl],
-  ["heroku fly flyctl gcloud vagrant", unwrapHosting],
-];
+const FAMILIES: Record<string, Unwrap> = {
+  "sh bash zsh dash ksh ash fish source .": unwrapShell,
+  "pwsh powershell cmd": unwrapWindowsShell,
+  "npm pnpm yarn": unwrapPackageManager,
+  bun: (command, scope) => [...(unwrapInterpreter(command, scope) ?? []), ...unwrapPackageManager(command, scope)],
+  "run-s run-p npm-run-all npm-run-all2 concurrently": unwrapScriptRunner,
+  git: unwrapGit,
+  xargs: unwrapXargs,
+  parallel: unwrapParallel,
+  "find gfind": unwrapFind,
+  "fd fdfind": unwrapFd,
+  ssh: unwrapSsh,
+  "docker podman nerdctl docker-compose podman-compose": unwrapContainer,
+  "kubectl oc": unwrapKubectl,
+  "heroku fly flyctl gcloud vagrant": unwrapHosting,
+};
 
 /** What a command runs in turn. */
 export function innerCommands(command: SimpleCommand, scope: Scope): Inner[] {
   if (command.program === "node" && command.args[0] === "--run") return unwrapScriptRunner(command, scope);
-  const family = FAMILIES.find(([programs]) => isIn(programs, command.program));
-  return family?.[1](command, scope) ?? unwrapPrefix(command) ?? unwrapInterpreter(command, scope) ?? [];
+  const family = entryFor(FAMILIES, command.program);
+  return family?.(command, scope) ?? unwrapPrefix(command) ?? unwrapInterpreter(command, scope) ?? [];
 }

@@ -1,27 +1,18 @@
 import type { SimpleCommand } from "../../model/command.ts";
+import type { Language } from "../inline/tokens.ts";
 import { readOptions } from "../options.ts";
 import { type Inner, resolveIn, type Scope, type Translators, translated } from "../scope.ts";
 import { entryFor } from "../word-list.ts";
 
-type Language = Parameters<Translators["translateCode"]>[0];
+const NODE_VALUED = "-r --require --import --input-type --env-file";
 
-const JAVASCRIPT = {
-  language: "javascript",
-  code: "-e --eval -p --print -pe",
-  valued: "-r --require --import --input-type --env-file",
-} as const;
-
-const INTERPRETERS: Record<string, { language: Language; code: string; valued: string } | undefined> = {
+const INTERPRETERS: Record<string, { language: Language; code: string; valued: string }> = {
   python: { language: "python", code: "-c", valued: "-W -X" },
   ruby: { language: "ruby", code: "-e", valued: "-r -I" },
   perl: { language: "perl", code: "-e -E", valued: "-I -M" },
   php: { language: "php", code: "-r", valued: "-d -c" },
-  node: JAVASCRIPT,
-  nodejs: JAVASCRIPT,
-  tsx: JAVASCRIPT,
-  "ts-node": JAVASCRIPT,
-  bun: JAVASCRIPT,
-  deno: { ...JAVASCRIPT, code: "eval" },
+  "node nodejs tsx ts-node bun": { language: "javascript", code: "-e --eval -p --print -pe", valued: NODE_VALUED },
+  deno: { language: "javascript", code: "eval", valued: NODE_VALUED },
 };
 
 /** Scripts that are a framework's command line, and are judged as programs. */
@@ -54,11 +45,8 @@ export function unwrapInterpreter(command: SimpleCommand, scope: Scope): Inner[]
 }
 
 export function unwrapShell(command: SimpleCommand, scope: Scope): Inner[] {
-  const options = readOptions(
-    command.words.filter(({ text }) => !/^\+[a-z]$/.test(text)),
-    "-o -O --rcfile --init-file",
-    { leading: true },
-  );
+  const words = command.words.filter(({ text }) => !/^\+[a-z]$/.test(text));
+  const options = readOptions(words, "-o -O --rcfile --init-file", { leading: true });
   if (options.has("-n", "--version", "--help")) return [];
   const [first, ...params] = options.operands;
   const within: Partial<Scope> = { exitsOnError: options.has("-e"), checked: options.has("-u") ? ["*"] : [] };
@@ -74,10 +62,8 @@ export function unwrapWindowsShell(command: SimpleCommand, { run }: Scope): Inne
   return translated(run, (translators) => windowsScripts(command, translators)) ?? [];
 }
 
-function windowsScripts(
-  { program, args, stdin }: SimpleCommand,
-  { translateCmd, translatePowerShell }: Translators,
-): Inner[] {
+function windowsScripts({ program, args, stdin }: SimpleCommand, translators: Translators): Inner[] {
+  const { translateCmd, translatePowerShell } = translators;
   if (program === "cmd") {
     const start = args.findIndex((arg) => /^\/+[ck]$/i.test(arg));
     return start < 0 ? [] : [{ runs: translateCmd(args.slice(start + 1).join(" ")) }];

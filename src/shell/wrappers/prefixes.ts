@@ -1,7 +1,7 @@
 import type { SimpleCommand, Word } from "../../model/command.ts";
 import { type Options, readOptions } from "../options.ts";
-import { type Inner, resolveIn } from "../scope.ts";
-import { entryFor } from "../word-list.ts";
+import { type Inner, joined, resolveIn } from "../scope.ts";
+import { entryFor, isIn } from "../word-list.ts";
 
 /** A program that runs the rest of its arguments. */
 interface Prefix {
@@ -20,85 +20,49 @@ interface Prefix {
   joins?: true;
 }
 
-const SUDO: Prefix = {
-  valued: "-u -g -h -p -C -r -t -T -U --user --group --host --prompt",
-  folder: "-D --chdir",
-  inert: "-l -v -e -K",
-};
-const NPX: Prefix = { valued: "-p --package --cache --registry -w --workspace", script: "-c --call" };
 const UV_FLAGS =
   "--with --from --python -p --project --package --extra --group --env-file --index --with-requirements --spec";
-const RUN: Prefix = { after: "run" };
-const EXEC: Prefix = { after: "exec" };
-const AFTER_DASHES: Prefix = { after: "run exec x", skip: Number.POSITIVE_INFINITY };
 
-const PREFIXES: Record<string, Prefix | undefined> = {
-  sudo: SUDO,
-  doas: SUDO,
+const PREFIXES: Record<string, Prefix> = {
+  "sudo doas": {
+    valued: "-u -g -h -p -C -r -t -T -U --user --group --host --prompt",
+    folder: "-D --chdir",
+    inert: "-l -v -e -K",
+  },
   pkexec: { valued: "--user" },
   su: { valued: "-s -g --shell", script: "-c --command", skip: Number.POSITIVE_INFINITY },
   runuser: { valued: "-u -g -s", script: "-c --command" },
-  gosu: { skip: 1 },
+  "gosu taskset": { skip: 1 },
   env: { valued: "-u --unset -P", folder: "-C --chdir", script: "-S --split-string" },
-  "cross-env": {},
+  "cross-env builtin busybox toybox nohup setsid unbuffer chronic noglob rtk corepack spring sail": {},
   command: { inert: "-v -V" },
-  builtin: {},
   exec: { valued: "-a" },
-  busybox: {},
-  toybox: {},
-  nohup: {},
-  setsid: {},
-  unbuffer: {},
-  chronic: {},
-  noglob: {},
-  rtk: {},
   time: { valued: "-f -o --format --output" },
   nice: { valued: "-n --adjustment" },
   ionice: { valued: "-c -n --class --classdata" },
   stdbuf: { valued: "-i -o -e" },
   caffeinate: { valued: "-t -w" },
   strace: { valued: "-e -o -p -s -u -E" },
-  taskset: { skip: 1 },
-  timeout: { valued: "-k -s --kill-after --signal", skip: 1 },
-  gtimeout: { valued: "-k -s --kill-after --signal", skip: 1 },
+  "timeout gtimeout": { valued: "-k -s --kill-after --signal", skip: 1 },
   flock: { valued: "-w -E --timeout", script: "-c --command", skip: 1 },
   watch: { valued: "-n --interval", joins: true },
   script: { script: "-c --command", skip: 1 },
   "xvfb-run": { valued: "-s -n -e -f" },
   wsl: { valued: "-d -u --distribution --user --cd" },
-  npx: NPX,
-  pnpx: NPX,
-  bunx: NPX,
-  corepack: {},
+  "npx pnpx bunx": { valued: "-p --package --cache --registry -w --workspace", script: "-c --call" },
   dotenv: { valued: "-e -f -c -v" },
   dotenvx: { after: "run", valued: "-f -e --env-file" },
   uvx: { valued: UV_FLAGS },
   uv: { after: "run", valued: UV_FLAGS, folder: "--directory" },
   pipx: { after: "run", valued: UV_FLAGS },
   poetry: { after: "run", folder: "-C --directory" },
-  pipenv: RUN,
-  pdm: RUN,
-  hatch: RUN,
-  rye: RUN,
-  pixi: RUN,
-  devbox: RUN,
-  conda: { after: "run", valued: "-n -p --name --prefix" },
-  micromamba: { after: "run", valued: "-n -p --name --prefix" },
-  bundle: EXEC,
-  rbenv: EXEC,
-  pyenv: EXEC,
-  asdf: EXEC,
-  composer: EXEC,
-  spring: {},
-  sail: {},
-  direnv: { after: "exec", skip: 1 },
-  "aws-vault": { after: "exec", skip: 1 },
+  "pipenv pdm hatch rye pixi devbox": { after: "run" },
+  "conda micromamba": { after: "run", valued: "-n -p --name --prefix" },
+  "bundle rbenv pyenv asdf composer": { after: "exec" },
+  "direnv aws-vault": { after: "exec", skip: 1 },
   "nix-shell": { valued: "-p", script: "--run --command", skip: Number.POSITIVE_INFINITY },
   railway: { after: "run", valued: "-s -e --service --environment" },
-  mise: AFTER_DASHES,
-  doppler: AFTER_DASHES,
-  op: AFTER_DASHES,
-  infisical: AFTER_DASHES,
+  "mise doppler op infisical": { after: "run exec x", skip: Number.POSITIVE_INFINITY },
 };
 
 const list = (flags = "") => flags.split(" ").filter(Boolean);
@@ -124,7 +88,7 @@ export function unwrapPrefix({ program, words, cwd }: SimpleCommand): Inner[] | 
   if (!prefix) return undefined;
   const valued = [prefix.valued, prefix.folder, prefix.script].join(" ");
   const outer = readOptions(words, valued, { leading: true });
-  if (prefix.after && !list(prefix.after).includes(outer.operands[0]?.text ?? "")) return [];
+  if (prefix.after && !isIn(prefix.after, outer.operands[0]?.text)) return [];
   const own = prefix.after ? readOptions(outer.operands.slice(1), valued, { leading: true }) : outer;
   if (own.has("--help", "--version", ...list(prefix.inert))) return [];
   const folder = own.value(...list(prefix.folder)) ?? outer.value(...list(prefix.folder));
@@ -132,5 +96,5 @@ export function unwrapPrefix({ program, words, cwd }: SimpleCommand): Inner[] | 
   const script = (prefix.skip ? readOptions(words, valued) : own).value(...list(prefix.script));
   if (script) return [{ runs: script, within }];
   const runs = own.operands.slice(commandStart(prefix, own));
-  return [prefix.joins ? { runs: runs.map(({ text }) => text).join(" ") } : { ...withAssignments(runs), within }];
+  return [prefix.joins ? { runs: joined(runs) } : { ...withAssignments(runs), within }];
 }

@@ -1,6 +1,6 @@
 import type { SimpleCommand, Word } from "../../model/command.ts";
 import { readOptions } from "../options.ts";
-import { type Inner, resolveIn, type Scope, word } from "../scope.ts";
+import { type Inner, joined, resolveIn, type Scope, word } from "../scope.ts";
 
 /** Stands for the home or working folder of another machine. */
 const REMOTE_FOLDER = "/~";
@@ -13,8 +13,6 @@ function elsewhere(
   const variables: Scope["variables"] = Object.assign(Object.create(null), { HOME: [word(REMOTE_FOLDER)] });
   return runs?.length ? [{ runs, within: { remote: { name, disposable, mounts }, cwd, variables } }] : [];
 }
-
-const joined = (words: readonly Word[]) => words.map(({ text }) => text).join(" ");
 
 export function unwrapSsh({ words, stdin }: SimpleCommand): Inner[] {
   const valued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
@@ -59,10 +57,8 @@ export function unwrapContainer({ program, words, cwd }: SimpleCommand): Inner[]
 }
 
 export function unwrapKubectl({ words }: SimpleCommand): Inner[] {
-  const { operands, separator = 2 } = readOptions(
-    words,
-    "-n -c -f --namespace --container --context --kubeconfig --cluster --image",
-  );
+  const valued = "-n -c -f --namespace --container --context --kubeconfig --cluster --image";
+  const { operands, separator = 2 } = readOptions(words, valued);
   const action = operands[0]?.text;
   if (action !== "exec" && action !== "run") return [];
   return elsewhere(operands[1]?.text ?? "", operands.slice(separator), { disposable: action === "run" });
@@ -73,7 +69,6 @@ export function unwrapHosting({ program, words }: SimpleCommand): Inner[] {
   const options = readOptions(words, "-C --command -a --app");
   const script = options.operands.some(({ text }) => text === "ssh") ? options.value("-C", "--command") : undefined;
   if (script || program !== "heroku" || words[0]?.text !== "run") return elsewhere(program, script);
-  return elsewhere(program, joined(readOptions(words.slice(1), "-a --app -r --remote", { leading: true }).operands), {
-    disposable: true,
-  });
+  const { operands } = readOptions(words.slice(1), "-a --app -r --remote", { leading: true });
+  return elsewhere(program, joined(operands), { disposable: true });
 }

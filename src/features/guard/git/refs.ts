@@ -34,9 +34,8 @@ export function branchChangeOf({ subcommand, options }: GitCall): BranchChange |
 }
 
 function listsOnlyMerged(source: SimpleCommand | undefined): boolean {
-  return (
-    source !== undefined && (source.args.some((arg) => arg.startsWith("--merged")) || listsOnlyMerged(source.pipedFrom))
-  );
+  if (!source) return false;
+  return source.args.some((arg) => arg.startsWith("--merged")) || listsOnlyMerged(source.pipedFrom);
 }
 
 /** A list that only running it would reveal may hold any branch but the current one. */
