@@ -60,13 +60,20 @@ function findDocument({ team, root }: Project, file: string, path: string): stri
   return places.find(statOf) ?? join(root, path);
 }
 
-function readDocument(project: Project, file: string, document: string, path: string): string {
-  const text = readTeamFile(project, document, { markdown: true });
-  if (text === undefined) throw new FileProblem({ file, message: `path: ${path} does not exist` });
-  return text;
+/** A rule whose Markdown cannot be read keeps its title and check. */
+function readDocument(project: Project, document: string, ifMissing: Problem, problems: Problem[]): string {
+  try {
+    const text = readTeamFile(project, document, { markdown: true });
+    if (text === undefined) problems.push(ifMissing);
+    return text ?? "";
+  } catch (error) {
+    if (!(error instanceof FileProblem)) throw error;
+    problems.push(error.problem);
+    return "";
+  }
 }
 
-/** One rule file, or an index of many. Throws when the YAML is at fault; a rule whose Markdown is missing keeps its title and check. */
+/** One rule file, or an index of many. Throws when the YAML is at fault. */
 export function readRuleFile(project: Project, file: string): { rules: TeamRule[]; problems: Problem[] } {
   const source = readTeamFile(project, file) ?? "";
   const isIndex = /^index\.ya?ml$/i.test(basename(file));
@@ -74,30 +81,16 @@ export function readRuleFile(project: Project, file: string): { rules: TeamRule[
     ? (parseYaml(file, source, TeamRuleIndex).rules ?? [])
     : [{ ...parseYaml(file, source, TeamRuleFile), name: undefined }];
   const problems: Problem[] = [];
-  const rules = entries.map(
-    ({ id, name, title, priority = "SHOULD", scope = "all", text = "", path, check }): TeamRule => {
-      const document = path && findDocument(project, file, path);
-      let body = text;
-      try {
-        if (path && document) body = `${text}\n\n${readDocument(project, file, document, path)}`;
-      } catch (error) {
-        if (!(error instanceof FileProblem)) throw error;
-        problems.push(error.problem);
-      }
-      const fault = check && faultIn(check);
-      if (fault) problems.push({ file, message: `the check of ${id} is off: ${fault}` });
-      return {
-        id,
-        title: title ?? name ?? id,
-        priority,
-        scope,
-        text: withLf(body).trim(),
-        file,
-        document,
-        check: fault ? undefined : check,
-      };
-    },
-  );
+  const rules = entries.map((entry): TeamRule => {
+    const { id, name, title = name ?? id, priority = "SHOULD", scope = "all", path, check } = entry;
+    const document = path && findDocument(project, file, path);
+    const ifMissing = { file, message: `path: ${path} does not exist` };
+    const body = document ? readDocument(project, document, ifMissing, problems) : "";
+    const text = withLf(`${entry.text ?? ""}\n\n${body}`).trim();
+    const fault = check && faultIn(check);
+    if (fault) problems.push({ file, message: `the check of ${id} is off: ${fault}` });
+    return { id, title, priority, scope, text, file, document, check: fault ? undefined : check };
+  });
   return { rules, problems };
 }
 

@@ -53,24 +53,15 @@ function refresh({ project, deadline, maxFileBytes }: Comparison, index: string,
     if (!gitKnowsMode(modeOf(stats)) || stats.ctimeMs >= thisSecond) apart.push(suspect);
     else if (stats.size > maxFileBytes) large.push([suspect, stats.size]);
   }
-  const sizes = blobSizes(
-    project,
-    large.map(([{ from }]) => from.oid),
-    until(deadline),
-  );
+  const oids = large.map(([{ from }]) => from.oid);
+  const sizes = blobSizes(project, oids, until(deadline));
   for (const [suspect, size] of large) if (sizes.get(suspect.from.oid) !== size) apart.push(suspect);
 
-  function setEntries(lines: string[]): void {
-    if (lines.length)
-      rawGit(project, index, ["update-index", "-z", "--index-info"], { ...until(deadline), input: joinFields(lines) });
-  }
+  const update = (flags: string[], input?: Buffer) =>
+    rawGit(project, index, ["update-index", ...flags], { ...until(deadline), input });
+  const setEntries = (lines: string[]) => lines.length && update(["-z", "--index-info"], joinFields(lines));
   setEntries(apart.map(({ path, from }) => indexLine(path, { ...from, mode: 0 })));
-  rawGit(
-    project,
-    index,
-    ["update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"],
-    until(deadline),
-  );
+  update(["-q", "--ignore-submodules", "--ignore-missing", "--refresh"]);
   setEntries(apart.map(({ path, from }) => indexLine(path, from)));
 }
 
@@ -111,9 +102,8 @@ export function compareWithHead(
     improved = needsRefresh || !isCurrent;
     if (needsRefresh) suspects = listSuspects(comparison, index);
     const listOthers = ["-c", "core.sparseCheckout=false", "ls-files", "-z", "--others", "--directory"];
-    const others = splitFields(
-      gitBytes(project.root, listOthers, { ...until(deadline), env: { GIT_INDEX_FILE: index } }),
-    );
+    const options = { ...until(deadline), env: { GIT_INDEX_FILE: index } };
+    const others = splitFields(gitBytes(project.root, listOthers, options));
     return {
       suspects: new Map(suspects.map(({ path, from }) => [path, from])),
       others: others.map((path) => (path.endsWith("/") ? path.slice(0, -1) : path)),

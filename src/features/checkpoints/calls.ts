@@ -53,18 +53,8 @@ function callsIn(project: Project, session: string, journal: readonly Entry[]): 
       moveOn(at);
       const paths = new Set(Object.keys(touches).map(raw));
       const to = refused ? 0 : at + LONGEST_CALL;
-      last = {
-        id,
-        session,
-        worktree,
-        from: at,
-        to,
-        runs,
-        opaque: runs,
-        paths,
-        flagged: flagged.has(id),
-        finished: false,
-      };
+      const isFlagged = flagged.has(id);
+      last = { id, session, worktree, from: at, to, runs, opaque: runs, paths, flagged: isFlagged, finished: false };
       calls.set(id, last);
     } else if (type === "result") {
       const call = calls.get(entry.id);
@@ -88,10 +78,8 @@ export function ranAt({ from, to }: AgentCall, fileTime: number): boolean {
 }
 
 export function names({ paths }: AgentCall, path: RawPath): boolean {
-  return (
-    paths.has(path) ||
-    [...paths].some((named) => path.startsWith(named.replace(/[*?[].*|$/s, (glob) => (glob ? "" : "/"))))
-  );
+  const prefixOf = (named: RawPath) => named.replace(/[*?[].*|$/s, (glob) => (glob ? "" : "/"));
+  return paths.has(path) || [...paths].some((named) => path.startsWith(prefixOf(named)));
 }
 
 export interface Calls {
@@ -116,18 +104,8 @@ export function openCalls(project: Project): Calls {
     behind({ trigger, session = "", call: id = "", worktree, at, subject }, to) {
       if (trigger !== "command") return undefined;
       const known = callsOf(sessionKey(session)).find((call) => call.id === id);
-      const assumed = {
-        id,
-        session,
-        worktree,
-        from: at,
-        to: to + TICK_MS,
-        runs: true,
-        opaque: true,
-        flagged: true,
-        finished: true,
-      };
-      return known ?? { ...assumed, paths: new Set(), command: subject };
+      const assumed = { runs: true, opaque: true, flagged: true, finished: true, paths: new Set<RawPath>() };
+      return known ?? { ...assumed, id, session, worktree, from: at, to: to + TICK_MS, command: subject };
     },
   };
 }

@@ -58,17 +58,8 @@ function isInNestedCommit({ reader, before, checkpoint }: Step, path: RawPath, v
   const nested = folder && version && nestedProject(reader.project, folder);
   if (!nested) return false;
   const since = `--since=@${Math.floor(checkpoint.at / SECOND) - 1}`;
-  const search = [
-    "log",
-    "--all",
-    "-m",
-    "-1",
-    "--no-show-signature",
-    "--format=%h",
-    since,
-    `--find-object=${version.oid}`,
-  ];
-  return Boolean(askGit(nested.root, search, PATIENT));
+  const search = ["log", "--all", "-m", "-1", "--no-show-signature", "--format=%h", since];
+  return Boolean(askGit(nested.root, [...search, `--find-object=${version.oid}`], PATIENT));
 }
 
 /** Tells whether git has what a file held when it was seen. */
@@ -112,11 +103,8 @@ function judgeRewrite({ reader, before, after }: Step, path: RawPath, was: Versi
 }
 
 /** The call that was running when the path changed. */
-export function culpritOf(
-  { checkpoint, calls, own, timeOf }: Step,
-  path: RawPath,
-  changedAt: number,
-): AgentCall | undefined {
+export function culpritOf(step: Step, path: RawPath, changedAt: number): AgentCall | undefined {
+  const { checkpoint, calls, own, timeOf } = step;
   const running = calls().filter((call) => ranAt(call, changedAt));
   // One that the guard asked about and that left no result was declined, unless what it threatened has happened.
   const hasStruck = (call: AgentCall) =>
@@ -131,13 +119,7 @@ export function culpritOf(
 
 const isDestroyed = (damage: Damage) => damage !== "replaced" && damage !== "changed";
 
-function blame(
-  step: Step,
-  path: RawPath,
-  seen: Sighting,
-  next: Sighting,
-  damage: Damage,
-): Pick<Change, "by" | "foreseen"> {
+function blame(step: Step, path: RawPath, seen: Sighting, next: Sighting, damage: Damage) {
   const expected = seen.before === undefined ? undefined : step.calls().find(({ id }) => id === seen.before);
   // A deletion has no time of its own, so a call that set out to do just this, and ran, need not fit the time.
   if (expected && (ranAt(expected, next.changedAt) || (expected.finished && isDestroyed(damage))))
@@ -146,13 +128,8 @@ function blame(
 }
 
 /** What the checkpoint could not hold, and has since been written or has gone. */
-function changedWithoutCopy({
-  reader,
-  checkpoint,
-  before,
-  after,
-  timeOf,
-}: Step): Map<RawPath, { lack: string; isGone: boolean }> {
+function changedWithoutCopy(step: Step): Map<RawPath, { lack: string; isGone: boolean }> {
+  const { reader, checkpoint, before, after, timeOf } = step;
   const gitFolders = ({ nested = [] }: State) =>
     nested.map(([root]) => ({ path: childOf(root, ".git"), reason: "is a repository's own data" }));
   const stillThere = new Set([...after.state.skipped, ...gitFolders(after.state)].map(({ path }) => path));

@@ -2,17 +2,8 @@
 import type { Change } from "./changes.ts";
 import { databaseAround, databaseOf, withSideFiles } from "./databases.ts";
 import { lookAt, under } from "./disk.ts";
-import {
-  hasGitLoss,
-  type Incident,
-  isDestroyed,
-  isHarm,
-  isHarmful,
-  isLesserHarm,
-  type Losses,
-  lossIn,
-  openLosses,
-} from "./losses.ts";
+import type { Incident, Losses } from "./losses.ts";
+import { hasGitLoss, isDestroyed, isHarm, isHarmful, isLesserHarm, lossIn, openLosses } from "./losses.ts";
 import { lostFromIndex } from "./lost-refs.ts";
 import { type Obstacle, obstacleTo } from "./obstacles.ts";
 import { type Checkpoint, type RawPath, sameVersion } from "./state.ts";
@@ -94,11 +85,8 @@ export function chooseLatest(timeline: Timeline, paths: readonly RawPath[]): Cho
   const byFile = paths.map((path) => {
     const parts = partsOf(timeline, path);
     const tests: Test[] = [(change) => isHarm(change) || isLesserHarm(change), isDrastic, () => true];
-    return latest(
-      timeline,
-      within((other) => parts.includes(other), "file"),
-      tests,
-    );
+    const ofFile = within((other) => parts.includes(other), "file");
+    return latest(timeline, ofFile, tests);
   });
   const folders = paths.filter((_, index) => !byFile[index]?.losses.length && !byFile[index]?.passedOver?.length);
   const inFolders = folders.length

@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { UserError } from "../../model/problem.ts";
 import { removeFile, statOf, writePrivate } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
+import { quietly } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import { objectFormat } from "./private-git.ts";
 import type { Checkpoint, State } from "./state.ts";
@@ -28,12 +29,8 @@ export function storeContent(project: Project, oid: string, bytes: Buffer): void
 
 /** Undefined when it is missing or damaged. */
 export function storedContent(project: Project, oid: string): Buffer | undefined {
-  try {
-    const bytes = gunzipSync(readFileSync(placeOf(project, "contents", oid)));
-    return blobId(oid.length === 64 ? "sha256" : "sha1", bytes) === oid ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = quietly(() => gunzipSync(readFileSync(placeOf(project, "contents", oid))));
+  return bytes && blobId(oid.length === 64 ? "sha256" : "sha1", bytes) === oid ? bytes : undefined;
 }
 
 export function storeJson(project: Project, value: unknown): string {

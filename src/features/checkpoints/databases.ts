@@ -1,50 +1,16 @@
+/** A database file and its side files make sense only together, and only while no program has them open. */
+
 import { spawnSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { SECOND } from "../../model/time.ts";
-import { listFolder, readRange, removeFile, statOf, writePrivate } from "../../store/files.ts";
-import { prepareState } from "../../store/format.ts";
-import { withLock } from "../../store/lock.ts";
-import { isAtWork, newOwner } from "../../store/owner.ts";
-import type { Project } from "../../store/project.ts";
+import { listFolder, readRange, statOf } from "../../store/files.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { storedContent } from "./contents.ts";
-import { shown } from "./disk.ts";
-import { placeOf } from "./places.ts";
+import { quietly, shown } from "./disk.ts";
 import type { Reader } from "./reader.ts";
 import type { RawPath } from "./state.ts";
 import type { View } from "./view.ts";
 
-/** Held only to change a line or to remove things, never during a scan. */
-export function withCheckpointLock<T>(project: Project, work: () => T): Promise<T> {
-  return withLock(placeOf(project, "lock"), 5 * SECOND, work);
-}
-
-/**
- * Scans run side by side, so that a slow one in the background never holds up the checkpoint before a command.
- * Each signs in, since what it has stored or counts on belongs to no checkpoint yet and must not be swept away.
- */
-export async function asWriter<T>(project: Project, work: () => Promise<T>): Promise<T> {
-  prepareState(project);
-  const mark = placeOf(project, "writers", newOwner());
-  await withCheckpointLock(project, () => writePrivate(mark, ""));
-  try {
-    return await work();
-  } finally {
-    removeFile(mark);
-  }
-}
-
-/** The marks of the writers at work, and of those that were killed. */
-export function readWriters(project: Project): { active: string[]; killed: string[] } {
-  const writers = { active: [] as string[], killed: [] as string[] };
-  for (const name of listFolder(placeOf(project, "writers"))) {
-    writers[isAtWork(name) ? "active" : "killed"].push(placeOf(project, "writers", name));
-  }
-  return writers;
-}
-
-/** A database file and its side files make sense only together, and only while no program has them open. */
 /** SQLite's, and DuckDB's log. */
 const SIDE_ENDINGS = ["-wal", "-journal", "-shm", ".wal"];
 const SQLITE = "SQLite format 3\0";
@@ -80,15 +46,6 @@ export function databaseAround(
     isSqlite(quietly(() => readRange(join(project.root, shown(database)), 0, SQLITE.length))) ||
     isSqlite(storedContent(project, view.file(database)?.oid ?? ""));
   return found ? database : undefined;
-}
-
-function quietly<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    // It has gone, or is another user's.
-    return undefined;
-  }
 }
 
 function holderOnLinux(files: readonly string[]): string | undefined {

@@ -58,11 +58,8 @@ export function readTips({ root, repository }: Project): { tips: Tips; remotes: 
 }
 
 /** Compares the index with a tree alone, which reads no file and so runs no filter. */
-export function readStaged(
-  { root, repository }: Project,
-  head: string | undefined,
-  options: GitOptions,
-): State["staged"] {
+export function readStaged(project: Project, head: string | undefined, options: GitOptions): State["staged"] {
+  const { root, repository } = project;
   if (!repository) return [];
   const staged = new Map<RawPath, IndexEntry[]>();
   const compare = ["diff-index", "--cached", "--raw", "-z", "--no-renames", "--ita-invisible-in-index"];

@@ -30,12 +30,10 @@ export interface HistoryJob {
 
 function extend(job: HistoryJob, history: History, wanted: string[], deadline: number): History | "time" | "size" {
   const { project, limits, remotes } = job;
-  const input = asLines([...wanted, ...[...remotes, ...history.covered].map((oid) => `^${oid}`)]);
+  const range = asLines([...wanted, ...[...remotes, ...history.covered].map((oid) => `^${oid}`)]);
+  const run = (args: string[], input: string | Buffer) => keptGit(project, args, { ...until(deadline), input });
   const list = (...flags: string[]) =>
-    keptGit(project, ["rev-list", "--objects", "--ignore-missing", "--missing=allow-any", ...flags, "--stdin"], {
-      ...until(deadline),
-      input,
-    });
+    run(["rev-list", "--objects", "--ignore-missing", "--missing=allow-any", ...flags, "--stdin"], range);
   try {
     const bytes = Number(list("--disk-usage"));
     if (!bytes) return history;
@@ -43,12 +41,7 @@ function extend(job: HistoryJob, history: History, wanted: string[], deadline: n
     const objects = list();
     const prefix = placeOf(project, "git", "objects", "pack", "pack");
     const settings = ["-c", "pack.writeReverseIndex=false", "-c", "pack.packSizeLimit=0"];
-    const packs = linesOf(
-      keptGit(project, [...settings, "pack-objects", "-q", "--window=0", prefix], {
-        ...until(deadline),
-        input: objects,
-      }),
-    );
+    const packs = linesOf(run([...settings, "pack-objects", "-q", "--window=0", prefix], objects));
     for (const file of packs.flatMap((pack) => packFiles(project, pack))) chmodSync(file, 0o600);
     const copied = wanted.filter((oid) => objects.includes(oid));
     return { ...history, packs: [...history.packs, ...packs], covered: [...history.covered, ...copied] };

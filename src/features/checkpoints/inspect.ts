@@ -1,8 +1,7 @@
 import type { Erase, Erased } from "../../session/feature.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import type { Project } from "../../store/project.ts";
-import { withCheckpointLock } from "./databases.ts";
-import { readAllLines, writeCheckpoint } from "./lines.ts";
+import { readAllLines, withCheckpointLock, writeCheckpoint } from "./lines.ts";
 import type { Checkpoint } from "./state.ts";
 
 function checkpointsQuoting(project: Project, erase: Erase): Checkpoint[] {

@@ -1,7 +1,12 @@
 import { UserError } from "../../model/problem.ts";
+import { SECOND } from "../../model/time.ts";
 import { listFolder, readJson, removeFile, statOf, writePrivate } from "../../store/files.ts";
+import { prepareState } from "../../store/format.ts";
+import { withLock } from "../../store/lock.ts";
+import { isAtWork, newOwner } from "../../store/owner.ts";
 import type { Project } from "../../store/project.ts";
 import { redact } from "../../text/redact.ts";
+import { quietly } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import type { Checkpoint } from "./state.ts";
 
@@ -13,12 +18,8 @@ function fileOf(project: Project, { worktree, created, id }: Checkpoint): string
 function* readRecords(project: Project, worktree: string): Generator<Checkpoint> {
   const names = listFolder(placeOf(project, "lines", worktree)).filter((name) => name.endsWith(".json"));
   for (const name of names.sort().reverse()) {
-    try {
-      const checkpoint = readJson<Checkpoint>(placeOf(project, "lines", worktree, name));
-      if (checkpoint?.state) yield checkpoint;
-    } catch {
-      // The others are still good.
-    }
+    const checkpoint = quietly(() => readJson<Checkpoint>(placeOf(project, "lines", worktree, name)));
+    if (checkpoint?.state) yield checkpoint;
   }
 }
 
@@ -31,13 +32,15 @@ export function readLine(project: Project): Checkpoint[] {
   return [...readRecords(project, project.worktree)].reverse();
 }
 
-export function worktreesWithLines(project: Project): string[] {
-  return listFolder(placeOf(project, "lines"));
+/** The newest checkpoint of each worktree, the latest first. */
+export function newestOfEach(project: Project): Checkpoint[] {
+  const newest = listFolder(placeOf(project, "lines")).flatMap((worktree) => newestCheckpoint(project, worktree) ?? []);
+  return newest.sort((a, b) => b.at - a.at);
 }
 
 /** Every worktree's checkpoints, oldest first. */
 export function readAllLines(project: Project): Checkpoint[] {
-  const all = worktreesWithLines(project).flatMap((worktree) => [...readRecords(project, worktree)]);
+  const all = listFolder(placeOf(project, "lines")).flatMap((worktree) => [...readRecords(project, worktree)]);
   return all.sort((a, b) => a.at - b.at);
 }
 
@@ -47,6 +50,35 @@ export function writeCheckpoint(project: Project, checkpoint: Checkpoint): void 
 
 export function removeCheckpoint(project: Project, checkpoint: Checkpoint): void {
   removeFile(fileOf(project, checkpoint));
+}
+
+/** Held only to change a line or to remove things, never during a scan. */
+export function withCheckpointLock<T>(project: Project, work: () => T): Promise<T> {
+  return withLock(placeOf(project, "lock"), 5 * SECOND, work);
+}
+
+/**
+ * Scans run side by side, so that a slow one in the background never holds up the checkpoint before a command.
+ * Each signs in, since what it has stored or counts on belongs to no checkpoint yet and must not be swept away.
+ */
+export async function asWriter<T>(project: Project, work: () => Promise<T>): Promise<T> {
+  prepareState(project);
+  const mark = placeOf(project, "writers", newOwner());
+  await withCheckpointLock(project, () => writePrivate(mark, ""));
+  try {
+    return await work();
+  } finally {
+    removeFile(mark);
+  }
+}
+
+/** The marks of the writers at work, and of those that were killed. */
+export function readWriters(project: Project): { active: string[]; killed: string[] } {
+  const writers = { active: [] as string[], killed: [] as string[] };
+  for (const name of listFolder(placeOf(project, "writers"))) {
+    writers[isAtWork(name) ? "active" : "killed"].push(placeOf(project, "writers", name));
+  }
+  return writers;
 }
 
 /** With `orRemoved`, that of a worktree that is gone is found too. */
@@ -69,29 +101,12 @@ export function findCheckpoint(project: Project, typed: string, { orRemoved = fa
   );
 }
 
-export type CheckpointSummary = Pick<
-  Checkpoint,
-  "id" | "session" | "trigger" | "subject" | "root" | "bytes" | "counts" | "skipped" | "partial"
-> & {
-  /** ISO 8601. */
-  at: string;
-};
-
-export function summarise(checkpoint: Checkpoint): CheckpointSummary {
-  const { id, at, session, trigger, subject, root, bytes, counts, skipped, partial } = checkpoint;
-  return {
-    id,
-    at: new Date(at).toISOString(),
-    session,
-    trigger,
-    subject: redact(subject),
-    root,
-    bytes,
-    counts,
-    skipped,
-    partial,
-  };
+export function summarise({ id, at, session, trigger, subject, root, bytes, counts, skipped, partial }: Checkpoint) {
+  const taken = new Date(at).toISOString();
+  return { id, at: taken, session, trigger, subject: redact(subject), root, bytes, counts, skipped, partial };
 }
+
+export type CheckpointSummary = ReturnType<typeof summarise>;
 
 /** Newest first. It reads one small record for each checkpoint, and no content. */
 export function listCheckpoints(project: Project, { allWorktrees = false } = {}): CheckpointSummary[] {

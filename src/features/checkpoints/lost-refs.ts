@@ -23,12 +23,7 @@ export interface LostBranch {
 }
 
 /** False, too, when the commit itself is no longer anywhere. */
-export function hasCommitsBeyond(
-  project: Project,
-  tip: string,
-  others: readonly string[],
-  flags: string[] = [],
-): boolean {
+export function hasCommitsBeyond(project: Project, tip: string, others: string[], flags: string[] = []): boolean {
   const input = asLines([tip, ...others.map((oid) => `^${oid}`)]);
   return keptGit(project, ["rev-list", "-1", "--ignore-missing", "--stdin", "--not", ...flags], { input }).length > 0;
 }
@@ -49,11 +44,9 @@ export function lostBranches({ reader: { project, trees }, before, after }: Step
     if (is === was || (!is && renamed.has(was)) || !hasCommitsBeyond(project, was, is ? [is] : [])) return [];
     // A soft or mixed reset keeps all that the commits held.
     const changed = name === branch && name === after.state.branch ? trees.changedBetween(was, is) : [];
-    if (
-      changed.length &&
-      changed.every((path) => before.file(path) !== undefined && sameVersion(before.file(path), after.file(path)))
-    )
-      return [];
+    const isKept = (path: RawPath) =>
+      before.file(path) !== undefined && sameVersion(before.file(path), after.file(path));
+    if (changed.length && changed.every(isKept)) return [];
     const unreachable = isUnreachable(project, was, now);
     if (name === undefined) return unreachable ? [{ was, gone: true }] : [];
     return [{ name, was, is, gone: unreachable && !(is && hasCommitsBeyond(project, is, [was])) }];
@@ -102,12 +95,8 @@ export function isCheckedOut({ root }: Project, name: string): boolean {
 }
 
 /** A branch goes back only if nothing has been built on it since. Otherwise the lost commits get a branch of their own. */
-export function recoverBranch(
-  project: Project,
-  { name, was, is }: LostBranch,
-  before: View,
-  now: View,
-): BranchChange[] {
+export function recoverBranch(project: Project, lost: LostBranch, before: View, now: View): BranchChange[] {
+  const { name, was, is } = lost;
   const branches = new Map(now.state.branches);
   const current = name === undefined ? undefined : branches.get(name);
   if (current === was) return [];

@@ -6,9 +6,8 @@ import { attempt } from "../../store/logs.ts";
 import { removeDrafts } from "../../store/owner.ts";
 import type { Project } from "../../store/project.ts";
 import { contentsOf, storedState } from "./contents.ts";
-import { readWriters, withCheckpointLock } from "./databases.ts";
 import { packFiles } from "./history.ts";
-import { readAllLines, readLine, removeCheckpoint, writeCheckpoint } from "./lines.ts";
+import { readAllLines, readLine, readWriters, removeCheckpoint, withCheckpointLock, writeCheckpoint } from "./lines.ts";
 import { isHarmful, openLosses } from "./losses.ts";
 import { placeOf } from "./places.ts";
 import { type Checkpoint, type Limits, MEGABYTE } from "./state.ts";
@@ -46,12 +45,7 @@ function removeLeftovers(project: Project, kept: readonly Checkpoint[], now: num
 }
 
 /** The first checkpoints whose files fit into `most` bytes, and those files. The very first always fits. */
-function firstThatFit(
-  project: Project,
-  checkpoints: Iterable<Checkpoint>,
-  sizes: ReadonlyMap<string, number>,
-  most: number,
-) {
+function firstThatFit(project: Project, checkpoints: Checkpoint[], sizes: Map<string, number>, most: number) {
   const kept: Checkpoint[] = [];
   const needed = new Set<string>();
   let total = 0;

@@ -6,7 +6,7 @@ import { listSome } from "../../text/plain.ts";
 import { requireState, storedContent } from "./contents.ts";
 import { joinFields, shown, staysInWorktree } from "./disk.ts";
 import { indexLine } from "./git-state.ts";
-import { newestCheckpoint, worktreesWithLines } from "./lines.ts";
+import { newestOfEach } from "./lines.ts";
 import { isCheckedOut } from "./lost-refs.ts";
 import { emptyPlan, type Plan } from "./plan.ts";
 import { asLines, keptGit, linesOf, objectFormat, PATIENT } from "./private-git.ts";
@@ -24,9 +24,7 @@ function returnCommit(project: Project, commit: string): void {
 /** Returns the blobs that are nowhere to be had. */
 function returnBlobs(project: Project, oids: readonly string[]): Set<string> {
   const answers = linesOf(git(project.root, ["cat-file", "--batch-check"], { ...PATIENT, input: asLines(oids) }));
-  const missing = new Set(
-    answers.filter((line) => line.endsWith(" missing")).map((line) => line.slice(0, line.indexOf(" "))),
-  );
+  const missing = new Set(answers.flatMap((line) => line.match(/^(\S+) missing$/)?.[1] ?? []));
   function write(oid: string, bytes: Buffer | undefined): void {
     if (!bytes) return;
     git(project.root, ["hash-object", "-w", "--no-filters", "--stdin"], { ...PATIENT, input: bytes });
@@ -52,11 +50,8 @@ function restoreIndex(project: Project, index: Plan["index"]): void {
 }
 
 /** Branches move last: until they have, running the undo again finds the same loss and finishes the job. */
-export function restoreGit(
-  project: Project,
-  { checkpoint, files, index, branches, stashes }: Plan,
-  outcome: Outcome,
-): void {
+export function restoreGit(project: Project, plan: Plan, outcome: Outcome): void {
+  const { checkpoint, files, index, branches, stashes } = plan;
   function attempt(what: string, work: () => void): void {
     try {
       work();
@@ -86,16 +81,14 @@ export function restoreGit(
   }
 }
 
-/** A removed worktree's checkpoints outlive it, and undo adds it again. */
 /** The last checkpoint of the worktree that an agent's call removed most recently. */
 export function lastOfRemovedWorktree(project: Project): Checkpoint | undefined {
-  const others = worktreesWithLines(project).filter((worktree) => worktree !== project.worktree && worktree !== "main");
-  return others
-    .flatMap((worktree) => newestCheckpoint(project, worktree) ?? [])
-    .filter(({ trigger, root, removes }) => trigger === "command" && removes && !statOf(root))
-    .sort((a, b) => b.at - a.at)[0];
+  return newestOfEach(project)
+    .filter(({ worktree }) => worktree !== project.worktree && worktree !== "main")
+    .find(({ trigger, root, removes }) => trigger === "command" && removes && !statOf(root));
 }
 
+/** A removed worktree's checkpoints outlive it, and undo adds it again. */
 export function planWorktree(reader: Reader, checkpoint: Checkpoint, inScope: (path: string) => boolean): Plan {
   const { head = "", branch, files, folders, staged, skipped } = requireState(reader.project, checkpoint);
   const isTaken = ([path]: [string, unknown]) => staysInWorktree(path) && inScope(path);

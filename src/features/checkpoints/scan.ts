@@ -10,7 +10,7 @@ import { isDatabaseFile } from "../../store/regenerable.ts";
 import { compareWithHead } from "./baseline.ts";
 import { idOf, storeContent, storedSize } from "./contents.ts";
 import { databaseOf, withSideFiles } from "./databases.ts";
-import { byPath, childOf, looker, modeOf, readContent, under } from "./disk.ts";
+import { byPath, childOf, looker, modeOf, quietly, readContent, under } from "./disk.ts";
 import { nestedProject, trackedRepositories } from "./nested.ts";
 import { mayScanWhole, placeOf } from "./places.ts";
 import { type Files, type Limits, MEGABYTE, type RawPath, sameVersion, type Version } from "./state.ts";
@@ -22,23 +22,9 @@ export type Stamps = Map<RawPath, { stamp: string; oid: string }>;
 /** The coarsest clock among common file systems. A file this fresh can change again and keep its times. */
 const SETTLES_AFTER = 2 * SECOND;
 
-const fileOf = (project: Project) => placeOf(project, "scans", project.worktree, "stamps.json");
-
 /** Empty when the times cannot be trusted yet. */
 function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats, lookedAt: number): string {
   return lookedAt - ctimeMs < SETTLES_AFTER ? "" : `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-}
-
-function loadStamps(project: Project): Stamps {
-  try {
-    return new Map(readJson(fileOf(project)));
-  } catch {
-    return new Map();
-  }
-}
-
-function saveStamps(project: Project, stamps: Stamps): void {
-  writePrivate(fileOf(project), JSON.stringify([...stamps]));
 }
 
 /** How long past the deadline the named paths may take. */
@@ -144,7 +130,8 @@ export function scanFiles(scan: Scan): Files {
   const { project, limits, named, deadline } = scan;
   const store = !scan.scratch;
   const started = Date.now();
-  const known = loadStamps(project);
+  const stampsFile = placeOf(project, "scans", project.worktree, "stamps.json");
+  const known: Stamps = quietly((): Stamps => new Map(readJson(stampsFile))) ?? new Map();
   const survey =
     (mayScanWhole(project) && surveyWhole(scan, (path) => Boolean(known.get(path)?.stamp))) || surveyNamed(scan);
   const { suspects, skipped } = survey;
@@ -216,7 +203,7 @@ export function scanFiles(scan: Scan): Files {
     const look = looker(project.root);
     for (const path of named) if (!isSkipped(path) && !look(path)) files.set(path, null);
   }
-  if (store) saveStamps(project, partial ? new Map([...known, ...stamps]) : stamps);
+  if (store) writePrivate(stampsFile, JSON.stringify([...(partial ? new Map([...known, ...stamps]) : stamps)]));
   const reasons = byPath(new Map(skipped.map(({ path, reason }) => [path, reason])));
   return {
     files: byPath(files),

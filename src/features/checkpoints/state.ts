@@ -48,7 +48,7 @@ export interface Files {
   partial: boolean;
 }
 
-/** A worktree at one context. Lists are sorted, so equal states are equal JSON. */
+/** A worktree at one moment. Lists are sorted, so equal states are equal JSON. */
 export interface State extends Tips, Files {
   /** Where the index differs from `head`. No entries is a staged deletion. */
   staged: [RawPath, IndexEntry[]][];

@@ -4,11 +4,10 @@ import { join } from "node:path";
 import { SECOND } from "../../model/time.ts";
 import type { Project } from "../../store/project.ts";
 import { contentsOf, idOf, storeContent, storedSize, storedState, storeJson } from "./contents.ts";
-import { asWriter, withCheckpointLock } from "./databases.ts";
 import { shown } from "./disk.ts";
 import { readStaged, readTips } from "./git-state.ts";
 import { keepHistory } from "./history.ts";
-import { newestCheckpoint, worktreesWithLines, writeCheckpoint } from "./lines.ts";
+import { asWriter, newestCheckpoint, newestOfEach, withCheckpointLock, writeCheckpoint } from "./lines.ts";
 import { mayScanWhole } from "./places.ts";
 import { preparePrivateGit } from "./private-git.ts";
 import { blobSizes, readBlobs } from "./reader.ts";
@@ -22,22 +21,15 @@ function keepStaged(project: Project, limits: Limits, staged: State["staged"]): 
     entries.filter(({ oid }) => !storedSize(project, oid)).map(({ oid }) => ({ path, oid })),
   );
   let room = (limits.max_total_mb * MEGABYTE) / 4;
-  const sizes = [
-    ...blobSizes(
-      project,
-      lacking.map(({ oid }) => oid),
-    ),
-  ].sort(([, a], [, b]) => a - b);
+  const oids = lacking.map(({ oid }) => oid);
+  const sizes = [...blobSizes(project, oids)].sort(([, a], [, b]) => a - b);
   const tooLarge = new Set<string>();
   for (const [oid, size] of sizes) {
     room -= size;
     if (room < 0 || size > limits.max_file_mb * MEGABYTE) tooLarge.add(oid);
   }
-  for (const [oid, bytes] of readBlobs(
-    project,
-    sizes.filter(([oid]) => !tooLarge.has(oid)),
-  ))
-    storeContent(project, oid, bytes);
+  const fitting = sizes.filter(([oid]) => !tooLarge.has(oid));
+  for (const [oid, bytes] of readBlobs(project, fitting)) storeContent(project, oid, bytes);
   return lacking.filter(({ oid }) => tooLarge.has(oid)).map(({ path }) => ({ path, reason: "is too large as staged" }));
 }
 
@@ -46,28 +38,15 @@ const MOST_SKIPS_LISTED = 100;
 /** With this much time, nobody is waiting. */
 const UNHURRIED = 10 * SECOND;
 
-/** Branches and stashes are the whole clone's, so one chain of packs serves all its worktrees. */
-function latestHistory(project: Project): History | undefined {
-  const newest = worktreesWithLines(project).flatMap((worktree) => newestCheckpoint(project, worktree) ?? []);
-  return newest.sort((a, b) => b.at - a.at)[0]?.history;
-}
-
 function describe(project: Project, state: State, skipped: Skipped[], history: History | undefined) {
   const listed = skipped.slice(0, MOST_SKIPS_LISTED).map(({ path, reason }) => ({ path: shown(path), reason }));
   if (history?.cut)
     listed.push({ path: "older unpushed commits", reason: history.cut === "size" ? "are too large" : "took too long" });
-  const { files, staged, branches, stashes, partial } = state;
-  return {
-    bytes: [...contentsOf(state)].reduce((sum, oid) => sum + storedSize(project, oid), 0),
-    counts: {
-      files: files.filter(([, version]) => version).length,
-      staged: staged.length,
-      branches: branches.length,
-      stashes: stashes.length,
-    },
-    skipped: listed,
-    partial,
-  };
+  const { staged, branches, stashes, partial } = state;
+  const bytes = [...contentsOf(state)].reduce((sum, oid) => sum + storedSize(project, oid), 0);
+  const files = state.files.filter(([, version]) => version);
+  const counts = { files: files.length, staged: staged.length, branches: branches.length, stashes: stashes.length };
+  return { bytes, counts, skipped: listed, partial };
 }
 
 /** Undefined when nothing has happened since the newest checkpoint. */
@@ -88,13 +67,8 @@ function addToLine(project: Project, fresh: Checkpoint): Checkpoint {
     if (newest.at > fresh.at || fresh.trigger === "noticed") return newest;
     // Calls can run side by side, and each names its own paths.
     const alongside = newest.trigger === "command" && fresh.trigger === "command" ? newest.paths : [];
-    checkpoint = {
-      ...fresh,
-      id: newest.id,
-      created: newest.created,
-      times: newest.times,
-      paths: [...new Set([...alongside, ...fresh.paths])],
-    };
+    const paths = [...new Set([...alongside, ...fresh.paths])];
+    checkpoint = { ...fresh, id: newest.id, created: newest.created, times: newest.times, paths };
   }
   writeCheckpoint(project, checkpoint);
   return checkpoint;
@@ -116,30 +90,16 @@ export function takeCheckpoint(
     const { tips, remotes } = readTips(project);
     const staged = readStaged(project, tips.head, { timeoutMs: Math.max(withinMs, 5 * SECOND) });
     const inIndex = staged.filter(([, entries]) => entries.length).map(([path]) => path);
-    const files = scanFiles({
-      project,
-      limits,
-      head: tips.head,
-      named: cause.paths,
-      staged: inIndex,
-      deadline,
-    });
+    const files = scanFiles({ project, limits, head: tips.head, named: cause.paths, staged: inIndex, deadline });
     const state: State = { ...tips, ...files, staged };
     const stateId = storeJson(project, state);
     const times = storeTimes(project, state, stateId);
     if (mayScanWhole(project)) watchFolders(project, state);
     const skipped = [...files.skipped, ...keepStaged(project, limits, staged)];
-    const previous = latestHistory(project);
-    const history = keepHistory({
-      project,
-      limits,
-      tips,
-      remotes,
-      previous,
-      now,
-      deadline,
-      unhurried: withinMs >= UNHURRIED,
-    });
+    // Branches and stashes are the whole clone's, so one chain of packs serves all its worktrees.
+    const previous = newestOfEach(project)[0]?.history;
+    const unhurried = withinMs >= UNHURRIED;
+    const history = keepHistory({ project, limits, tips, remotes, previous, now, deadline, unhurried });
     const checkpoint: Checkpoint = {
       id: idOf(project, Buffer.from(`${project.worktree} ${at} ${stateId}`)).slice(0, ID_LENGTH),
       worktree: project.worktree,

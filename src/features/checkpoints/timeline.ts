@@ -103,6 +103,7 @@ export function openTimeline(project: Project, limits: Limits, present?: State):
       to >= checkpoint.at &&
       from <= until &&
       (finished || !lastTurn || from >= lastTurn.at || session === sessionKey(lastTurn.session ?? ""));
+    const isInStep = ({ at }: { at: number }) => at >= checkpoint.at && at < endOf(next);
     const allCalls = lazy(() => calls.since(checkpoint));
     return {
       reader,
@@ -112,12 +113,7 @@ export function openTimeline(project: Project, limits: Limits, present?: State):
       own,
       allCalls,
       calls: lazy(() => [...allCalls().filter(mayHaveRun), ...(own ? [own] : [])]),
-      copies: lazy(() =>
-        sightingsIn(
-          reader,
-          copies().filter(({ at }) => at >= checkpoint.at && at < endOf(next)),
-        ),
-      ),
+      copies: lazy(() => sightingsIn(reader, copies().filter(isInStep))),
       timeOf(path) {
         const knows = (other: Checkpoint) => !other.partial || view(other).file(path) !== undefined;
         const witness = path.startsWith(".git/") ? next : rest.find(knows);
@@ -127,13 +123,6 @@ export function openTimeline(project: Project, limits: Limits, present?: State):
   }
 
   const steps = lazyBy((id) => stepFrom(line.find((checkpoint) => checkpoint.id === id) as Checkpoint));
-  return {
-    reader,
-    line,
-    now,
-    isSound: ({ state }) => Boolean(load(state)),
-    view,
-    later,
-    stepFrom: ({ id }) => steps(id),
-  };
+  const isSound = ({ state }: Checkpoint) => Boolean(load(state));
+  return { reader, line, now, isSound, view, later, stepFrom: ({ id }) => steps(id) };
 }

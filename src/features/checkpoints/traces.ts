@@ -1,4 +1,5 @@
 /** The evidence of who changed what: the files' own times, the watched folders, and the copies made between checkpoints. */
+
 import { join } from "node:path";
 import { lazyBy } from "../../model/lazy.ts";
 import { listFolder, readRange, statOf, writePrivate } from "../../store/files.ts";
@@ -6,7 +7,7 @@ import type { Project } from "../../store/project.ts";
 import { isRegenerable } from "../../store/regenerable.ts";
 import { type CopyHeader, type WatchedFolder, watchFile } from "./between.ts";
 import { databaseOf } from "./databases.ts";
-import { childOf, looker, parentOf, shown, toRaw } from "./disk.ts";
+import { childOf, looker, parentOf, quietly, shown, toRaw } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import type { RawPath, State } from "./state.ts";
 
@@ -21,18 +22,13 @@ export const refOf = (branch: string | undefined) => toRaw(branch ? `.git/refs/h
 
 /** When each path last changed. A deletion shows only in the folder around it, whose time a later change there moves on. */
 export function timesOnDisk({ root, repository }: Project): (path: RawPath) => number {
-  const timesBelow = (top: string) => {
+  const below = lazyBy((top) => {
     const look = looker(top);
-    const timeOf: (path: RawPath) => number = lazyBy((path) => {
-      try {
-        return look(path)?.ctimeMs ?? (path ? timeOf(parentOf(path)) : 0);
-      } catch {
-        return 0;
-      }
-    });
+    const timeOf: (path: RawPath) => number = lazyBy(
+      (path) => quietly(() => look(path)?.ctimeMs ?? (path ? timeOf(parentOf(path)) : 0)) ?? 0,
+    );
     return timeOf;
-  };
-  const below = lazyBy(timesBelow);
+  });
   return (path) => {
     if (!repository || !path.startsWith(".git/")) return below(root)(path);
     const name = path.slice(".git/".length);
@@ -42,12 +38,7 @@ export function timesOnDisk({ root, repository }: Project): (path: RawPath) => n
 }
 
 /** The times of all that may have changed between two states. */
-export function timesSince(
-  project: Project,
-  old: State,
-  fresh: State,
-  copied: readonly RawPath[],
-): [RawPath, number][] {
+export function timesSince(project: Project, old: State, fresh: State, copied: RawPath[]): [RawPath, number][] {
   const differing = <T>(a: [string, T][], b: [string, T][]) => {
     const [was, is] = [new Map(a), new Map(b)];
     return [...was.keys(), ...is.keys()].filter((key) => JSON.stringify(was.get(key)) !== JSON.stringify(is.get(key)));
@@ -78,14 +69,11 @@ export function watchFolders(project: Project, { files }: State): void {
     if (watched.length === MOST_WATCHED) break;
     const stats = statOf(join(project.root, folder));
     if (!stats?.isDirectory()) continue;
-    try {
-      const names = listFolder(join(project.root, folder)).filter(isWorthWatching);
-      if (!names.length || names.length > MOST_NAMES) continue;
-      watched.push([folder, stats.ctimeMs, names.join("/")]);
-      for (const name of names) if (!name.includes(".")) waiting.add(childOf(folder, name));
-    } catch {
-      // What cannot be read is in no checkpoint either.
-    }
+    // What cannot be read is in no checkpoint either.
+    const names = quietly(() => listFolder(join(project.root, folder)))?.filter(isWorthWatching);
+    if (!names?.length || names.length > MOST_NAMES) continue;
+    watched.push([folder, stats.ctimeMs, names.join("/")]);
+    for (const name of names) if (!name.includes(".")) waiting.add(childOf(folder, name));
   }
   writePrivate(watchFile(project), JSON.stringify(watched));
 }
@@ -99,14 +87,11 @@ export function listCopies(project: Project, worktree = project.worktree): { fil
 
 /** Undefined when a kill has cut it short. */
 export function readCopy(file: string): (CopyHeader & { bytes: Buffer }) | undefined {
-  try {
+  return quietly(() => {
     const whole = readRange(file, 0);
     const start = whole.indexOf("\n") + 1;
     const header: CopyHeader = JSON.parse(whole.toString("utf8", 0, start));
-    return whole.length - start === header.size
-      ? { ...header, path: toRaw(header.path), bytes: whole.subarray(start) }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+    const bytes = whole.subarray(start);
+    return bytes.length === header.size ? { ...header, path: toRaw(header.path), bytes } : undefined;
+  });
 }

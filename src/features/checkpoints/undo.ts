@@ -6,15 +6,15 @@ import { statOf } from "../../store/files.ts";
 import { locateProject, type Project } from "../../store/project.ts";
 import { chooseFrom, chooseLatest } from "./choose.ts";
 import { requireState, storedContent } from "./contents.ts";
-import { asWriter, holderOf, withCheckpointLock } from "./databases.ts";
+import { holderOf } from "./databases.ts";
 import { shown, under } from "./disk.ts";
-import { findCheckpoint, readAllLines, readLine, writeCheckpoint } from "./lines.ts";
+import { asWriter, findCheckpoint, readAllLines, readLine, withCheckpointLock, writeCheckpoint } from "./lines.ts";
 import { changesNothing, type Plan, planUndo } from "./plan.ts";
 import { pruneCheckpoints } from "./prune.ts";
 import { openReader } from "./reader.ts";
 import { type Outcome, restoreFiles } from "./restore-files.ts";
 import { addWorktree, lastOfRemovedWorktree, planWorktree, restoreGit } from "./restore-git.ts";
-import { type Checkpoint, type Limits, type RawPath, sameVersion } from "./state.ts";
+import { type Cause, type Checkpoint, type Limits, type RawPath, sameVersion } from "./state.ts";
 import { takeCheckpoint } from "./take.ts";
 import { openTimeline, type Timeline } from "./timeline.ts";
 import { viewOf } from "./view.ts";
@@ -34,18 +34,13 @@ export function prepareUndo(project: Project, limits: Limits, id: string | undef
 }
 
 /** Where this worktree's sessions have lost something in another line since that time, or a worktree has gone with its files. */
-function lossesElsewhere(
-  { reader: { project }, line, now }: Timeline,
-  limits: Limits,
-  since: number,
-): Plan["elsewhere"] {
+function lossesElsewhere({ reader, line, now }: Timeline, limits: Limits, since: number): Plan["elsewhere"] {
+  const { project } = reader;
   const sessions = new Set(line.map(({ session }) => session));
   const isOurs = ({ trigger, session, at }: Checkpoint) =>
     trigger === "command" && at >= since && sessions.has(session);
-  const others = groupBy(
-    readAllLines(project).filter(({ worktree }) => worktree !== project.worktree),
-    ({ root }) => root,
-  );
+  const elsewhere = readAllLines(project).filter(({ worktree }) => worktree !== project.worktree);
+  const others = groupBy(elsewhere, ({ root }) => root);
   const gone = [...others].flatMap(([root, checkpoints]) => {
     const last = checkpoints.at(-1);
     return !since && last?.counts.files && !statOf(root) ? { root, id: last.id, isGone: true } : [];
@@ -81,12 +76,8 @@ export async function undo(given: Project, limits: Limits, plan: Plan): Promise<
     refuseOpenDatabases(given, plan);
     if (plan.worktree) addWorktree(given, plan.worktree);
     const project = plan.worktree ? locateProject(plan.worktree.root, { HOME: given.home }) : given;
-    const safety = await takeCheckpoint(
-      project,
-      limits,
-      { ...cause, trigger: "undo", restores: id, unfinished: true },
-      MINUTE,
-    );
+    const before: Cause = { ...cause, trigger: "undo", restores: id, unfinished: true };
+    const safety = await takeCheckpoint(project, limits, before, MINUTE);
     const reader = openReader(project, limits);
     const held = viewOf(reader, requireState(project, safety));
     function isHeld(path: RawPath): boolean {

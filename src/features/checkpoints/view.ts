@@ -1,15 +1,8 @@
 import { parentOf, under } from "./disk.ts";
 import { gitFolderOf } from "./nested.ts";
 import type { Reader } from "./reader.ts";
-import {
-  type IndexEntry,
-  type Known,
-  type RawPath,
-  type State,
-  SUBMODULE,
-  sameVersion,
-  type Version,
-} from "./state.ts";
+import type { IndexEntry, Known, RawPath, State, Version } from "./state.ts";
+import { SUBMODULE, sameVersion } from "./state.ts";
 
 /** A state, ready to be asked about any path. */
 export interface View {
@@ -77,9 +70,7 @@ export function uncommittedIn(...views: View[]): RawPath[] {
 
 /** Every path at which the two are known to differ. */
 export function differingPaths(reader: Reader, a: View, b: View): RawPath[] {
-  return [...new Set([...uncommittedIn(a, b), ...changedByCommits(reader, a, b)])]
-    .filter(
-      (path) => a.file(path) !== undefined && b.file(path) !== undefined && !sameVersion(a.file(path), b.file(path)),
-    )
-    .sort();
+  const differ = (left: Known, right: Known) => left !== undefined && right !== undefined && !sameVersion(left, right);
+  const paths = new Set([...uncommittedIn(a, b), ...changedByCommits(reader, a, b)]);
+  return [...paths].filter((path) => differ(a.file(path), b.file(path))).sort();
 }

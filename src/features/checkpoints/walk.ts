@@ -38,11 +38,7 @@ export interface Found {
   cut: boolean;
 }
 
-export function ignoredAmong(
-  { root, repository }: Project,
-  paths: readonly RawPath[],
-  options?: GitOptions,
-): Set<RawPath> {
+export function ignoredAmong({ root, repository }: Project, paths: RawPath[], options: GitOptions): Set<RawPath> {
   if (!repository || !paths.length) return new Set();
   // This command takes no literal pathspecs; "./" keeps a leading colon from being read as magic.
   const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
@@ -160,11 +156,8 @@ export function walk(
       );
       found.cut ||= Date.now() > deadline;
       if (found.cut) return;
-      const ignored = ignoredAmong(
-        project,
-        inDoubt.map(({ path }) => path),
-        until(Math.max(deadline, Date.now() + 500)),
-      );
+      const paths = inDoubt.map(({ path }) => path);
+      const ignored = ignoredAmong(project, paths, until(Math.max(deadline, Date.now() + 500)));
       for (const entry of level) {
         found.cut ||= Date.now() > deadline;
         if (found.cut) return;

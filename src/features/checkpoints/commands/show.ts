@@ -8,11 +8,11 @@ import { looker, nameOf, parentOf, shown, under } from "../disk.ts";
 import { type CheckpointSummary, findCheckpoint, listCheckpoints, summarise } from "../lines.ts";
 import { PATIENT } from "../private-git.ts";
 import type { Reader } from "../reader.ts";
-import { type Checkpoint, type Known, MEGABYTE, type RawPath, type Version } from "../state.ts";
+import { type Known, MEGABYTE, type RawPath, type Version } from "../state.ts";
 import { openTimeline, type Timeline } from "../timeline.ts";
 import { differingPaths, type View } from "../view.ts";
 import { ignoredAmong } from "../walk.ts";
-import { causeOf, checkpointWorkspace, gapsOf, headingOf, itemise, scopeOf, sizeOf, timeOf } from "./wording.ts";
+import { causeOf, checkpointWorkspace, headingOf, scopeOf, section, sizeOf, timeOf } from "./wording.ts";
 
 export interface FileDiff {
   path: string;
@@ -35,10 +35,8 @@ function compare(reader: Reader, path: string, now: Known, then: Known): Pick<Fi
   if (current.includes(0) || old.includes(0)) return { note: "binary" };
   // Whole texts are redacted, since a hunk may hold a key without the line that marks it as one.
   const [from, to] = [redact(current.toString()), redact(old.toString())];
-  const patch = structuredPatch(`now/${path}`, `checkpoint/${path}`, from, to, undefined, undefined, {
-    context: 3,
-    timeout: DIFF_TIME,
-  });
+  const limits = { context: 3, timeout: DIFF_TIME };
+  const patch = structuredPatch(`now/${path}`, `checkpoint/${path}`, from, to, undefined, undefined, limits);
   if (!patch) return { note: "too different to show" };
   if (!patch.hunks.length) return { note: old.equals(current) ? "empty" : "differs only in what cannot be shown" };
   const text = formatPatch(patch);
@@ -51,9 +49,8 @@ function perhapsIgnored({ project }: Reader, before: View, differing: readonly R
   // Git refuses to say anything of a path that now leads through a symlink or a file.
   const isBlocked = (path: RawPath): boolean =>
     path !== "" && (look(path)?.isDirectory() === false || isBlocked(parentOf(path)));
-  const hadOtherRules = under(
-    differing.filter((path) => nameOf(path) === ".gitignore" && before.file(path)).map(parentOf),
-  );
+  const changedRules = differing.filter((path) => nameOf(path) === ".gitignore" && before.file(path));
+  const hadOtherRules = under(changedRules.map(parentOf));
   const isInDoubt = (path: RawPath) => isBlocked(parentOf(path)) || hadOtherRules(path);
   const untracked = differing.filter((path) => !before.committed(path));
   const askable = untracked.filter((path) => !isInDoubt(path));
@@ -66,12 +63,7 @@ function changeSince(then: Known, now: Known): FileDiff["since"] {
 }
 
 /** The agent can run `checkpoints show`, so it gets no secret file's content, nor that of any file that git ignores. */
-function diffWithNow(
-  { reader, now, view }: Timeline,
-  checkpoint: Checkpoint,
-  inScope: (path: RawPath) => boolean,
-): FileDiff[] {
-  const before = view(checkpoint);
+function diffWithNow({ reader, now }: Timeline, before: View, inScope: (path: RawPath) => boolean): FileDiff[] {
   const differing = differingPaths(reader, before, now);
   const paths = differing.filter(inScope);
   const ignored = perhapsIgnored(reader, before, differing);
@@ -100,7 +92,8 @@ export async function showCommand(id: string, paths: string[], options: { json?:
   const checkpoint = findCheckpoint(project, id);
   const inScope = under(paths.length ? scopeOf(project, paths) : [""]);
   const timeline = openTimeline(project, config.checkpoints);
-  const { head, branch, files, staged, branches, stashes } = timeline.view(checkpoint).state;
+  const before = timeline.view(checkpoint);
+  const { head, branch, files, staged, branches, stashes } = before.state;
   const data = {
     ...summarise(checkpoint),
     head,
@@ -109,31 +102,26 @@ export async function showCommand(id: string, paths: string[], options: { json?:
     staged: staged.filter(([path]) => inScope(path)).map(([path]) => shown(path)),
     branches: branches.map(([name, commit]) => ({ name, commit })),
     stashes: stashes.map(({ oid, message }) => ({ commit: oid, message: redact(message) })),
-    diff: diffWithNow(timeline, checkpoint, inScope),
+    diff: diffWithNow(timeline, before, inScope),
   };
   // A file made since is no part of the checkpoint, and its text would bury what is.
   const added = paths.length ? [] : data.diff.filter(({ since }) => since === "added");
-  const section = (title: string, items: string[]) => (items.length ? [title, ...itemise(items)] : []);
+  const branchLines = branches.map(
+    ([name, oid]) => `${oid.slice(0, 7)} ${name}${name === branch ? " (checked out)" : ""}`,
+  );
+  const stashLines = data.stashes.map(({ commit, message }) => `${commit.slice(0, 7)} ${message}`);
+  const skipped = data.skipped.map(({ path, reason }) => `${path} ${reason}`);
+  const addedPaths = added.map(({ path }) => path);
   show(data, options, () =>
     [
       headingOf(data),
       ...section("Files that git did not hold:", data.files),
       ...section("Staged:", data.staged),
-      ...section(
-        "Branches:",
-        data.branches.map(
-          ({ name, commit }) => `${commit.slice(0, 7)} ${name}${name === branch ? " (checked out)" : ""}`,
-        ),
-      ),
-      ...section(
-        "Stashes:",
-        data.stashes.map(({ commit, message }) => `${commit.slice(0, 7)} ${message}`),
-      ),
-      ...gapsOf(data),
-      ...section(
-        "Added since:",
-        added.map(({ path }) => path),
-      ),
+      ...section("Branches:", branchLines),
+      ...section("Stashes:", stashLines),
+      ...section("Not in this checkpoint:", skipped),
+      ...(data.partial ? ["This checkpoint covers only part of the worktree."] : []),
+      ...section("Added since:", addedPaths),
       ...data.diff.filter((file) => !added.includes(file)).map(renderDiff),
       ...(data.diff.length ? [] : ["", "The files have not changed since."]),
     ].join("\n"),
@@ -152,10 +140,8 @@ function render(checkpoints: CheckpointSummary[], all: boolean): string {
   ]);
   const header = ["id", "when", "session", "files", "size", ...(all ? ["worktree"] : []), "taken"];
   const skipped = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.skipped.map(({ path }) => path)))];
-  return (
-    table(header, rows) +
-    (skipped.length ? plain(`\n\nSkipped: ${listSome(skipped, 5)}. \`ingrained checkpoints show ID\` says why.`) : "")
-  );
+  const note = plain(`\n\nSkipped: ${listSome(skipped, 5)}. \`ingrained checkpoints show ID\` says why.`);
+  return table(header, rows) + (skipped.length ? note : "");
 }
 
 export async function listCommand(options: { all?: boolean; json?: boolean }): Promise<void> {

@@ -15,7 +15,7 @@ import type { Obstacle } from "../obstacles.ts";
 import { HANDED_OVER, placeOf } from "../places.ts";
 import { changesNothing, type Plan } from "../plan.ts";
 import { prepareUndo, undo } from "../undo.ts";
-import { checkpointWorkspace, headingOf, itemise, scopeOf, typedPath } from "./wording.ts";
+import { checkpointWorkspace, headingOf, itemise, scopeOf, section, typedPath } from "./wording.ts";
 
 interface Options {
   dryRun?: boolean;
@@ -99,9 +99,8 @@ function changesIn({ worktree, files, folders, staged, branches, stashes }: Prev
 function renderPreview(preview: Preview, nothing: string): string {
   const { checkpoint, lostTo, mayNotHaveRun, notRestored, elsewhere, leftAlone } = preview;
   const changes = changesIn(preview);
-  const withheld = notRestored.length
-    ? ["Not restored:", ...itemise(notRestored.map(({ path, reason }) => `${path} ${reason}`))]
-    : [];
+  const reasons = notRestored.map(({ path, reason }) => `${path} ${reason}`);
+  const withheld = section("Not restored:", reasons);
   const older = `ingrained undo ${checkpoint ? `${checkpoint.id} ` : ""}-- PATH`;
   const others = `${checkpoint ? "Left as they are" : "Changed in other ways, or not by an agent"}: ${listSome(leftAlone, 8)}`;
   const rest = [
@@ -113,13 +112,11 @@ function renderPreview(preview: Preview, nothing: string): string {
     ),
   ].map(plain);
   if (!checkpoint) return [...(withheld.length ? withheld : [nothing]), ...rest].join("\n");
-  const causes =
-    checkpoint.trigger === "command" && lostTo.every((command) => command === checkpoint.subject) ? [] : lostTo;
+  const isInHeading = checkpoint.trigger === "command" && lostTo.every((command) => command === checkpoint.subject);
+  const causes = isInHeading ? [] : [...new Set(lostTo)].map((command) => `\`${oneLine(command, 60)}\``);
   return [
     headingOf(checkpoint),
-    ...(causes.length
-      ? [plain(`Lost to ${listSome([...new Set(causes)].map((command) => `\`${oneLine(command, 60)}\``))}`)]
-      : []),
+    ...(causes.length ? [plain(`Lost to ${listSome(causes)}`)] : []),
     ...(mayNotHaveRun ? ["The agent's call has left no result, so something else may have caused this loss."] : []),
     ...itemise(changes.length || withheld.length ? changes : ["Nothing to restore."]),
     ...withheld,
@@ -165,12 +162,9 @@ export async function undoCommand(id: string | undefined, paths: string[], optio
   const workspace = await checkpointWorkspace({ id, dryRun: options.dryRun });
   const { project, config } = workspace;
   const scope = scopeOf(project, paths.length || !workspace.within ? paths : [workspace.within]);
+  const none = () => "Nothing to undo: this worktree has no checkpoints.";
   if (id === undefined && !listFolder(placeOf(project, "lines")).length)
-    return show(
-      { checkpoint: null, restored: false },
-      options,
-      () => "Nothing to undo: this worktree has no checkpoints.",
-    );
+    return show({ checkpoint: null, restored: false }, options, none);
   const plan = prepareUndo(project, config.checkpoints, id, scope);
   const preview = previewOf(project, plan);
   // Paths are typed from the current folder but listed from the root, so say where it looked.

@@ -12,17 +12,13 @@ import { type CheckpointSummary, readAllLines } from "../lines.ts";
 import { mayScanWhole } from "../places.ts";
 import type { RawPath } from "../state.ts";
 
+type Request = { id?: string; dryRun?: boolean };
+
 /**
  * The project around the current folder. Inside a submodule or nested repository whose own checkpoints are older, or lack
  * the id, it is the outer project, which holds that repository's work: `within` is then the inner one's folder.
  */
-export async function checkpointWorkspace({
-  id,
-  dryRun,
-}: {
-  id?: string;
-  dryRun?: boolean;
-}): Promise<Workspace & { within?: string }> {
+export async function checkpointWorkspace({ id, dryRun }: Request): Promise<Workspace & { within?: string }> {
   const workspace = await currentWorkspace({ dryRun });
   const { project, env } = workspace;
   const newest = (each: Project) =>
@@ -80,11 +76,6 @@ export function itemise(items: readonly string[]): string[] {
   return items.length > MOST_LINES ? [...lines, `  and ${items.length - MOST_LINES} more (--json lists all)`] : lines;
 }
 
-export function gapsOf({ skipped, partial }: CheckpointSummary): string[] {
-  return [
-    ...(skipped.length
-      ? ["Not in this checkpoint:", ...itemise(skipped.map(({ path, reason }) => `${path} ${reason}`))]
-      : []),
-    ...(partial ? ["This checkpoint covers only part of the worktree."] : []),
-  ];
+export function section(title: string, items: readonly string[]): string[] {
+  return items.length ? [title, ...itemise(items)] : [];
 }

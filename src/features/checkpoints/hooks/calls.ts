@@ -82,11 +82,8 @@ export async function checkpointsAfterCall(context: HookContext<"post-tool-use">
     await (await import("./handover.ts")).finishUndo(context);
   const { call } = event;
   if (!config.checkpoints.enabled || call.kind === "read") return;
-  if (edited.length)
-    keepCopies(
-      project,
-      edited.filter((path) => !isAbsolute(path)),
-    );
+  const inProject = edited.filter((path) => !isAbsolute(path));
+  if (inProject.length) keepCopies(project, inProject);
   const mayDelete =
     call.kind === "edit"
       ? call.changes.some(({ op, movedFrom }) => op === "delete" || movedFrom)

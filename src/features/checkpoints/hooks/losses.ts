@@ -16,7 +16,7 @@ import { hasGitLoss, type Incident, isHarm, openLosses } from "../losses.ts";
 import { gitFolderOf } from "../nested.ts";
 import { offerFile } from "../places.ts";
 import { planUndo } from "../plan.ts";
-import { type Cause, type Checkpoint, MEGABYTE, sameVersion } from "../state.ts";
+import { type Cause, MEGABYTE, sameVersion } from "../state.ts";
 import { takeCheckpoint } from "../take.ts";
 import { openTimeline } from "../timeline.ts";
 import { SUBJECT_LENGTH, startChild } from "./turn.ts";
@@ -27,7 +27,7 @@ export interface Offer {
   root: string;
 }
 
-type CallMoment = HookContext<"pre-tool-use" | "post-tool-use">;
+type CallContext = HookContext<"pre-tool-use" | "post-tool-use">;
 type Group = Pick<Cause, "paths" | "removes"> & { owner: Project };
 
 const SCAN_MS = 1500;
@@ -80,11 +80,8 @@ export async function checkpointLosses(context: HookContext<"pre-tool-use">, los
 }
 
 /** Fixes the time of a deletion, which the next change in its folder would blur. */
-export function checkpointNoticed(
-  { project, event, config }: CallMoment,
-  gone: readonly string[],
-  owner = project,
-): Promise<Checkpoint> {
+export function checkpointNoticed(context: CallContext, gone: readonly string[], owner = context.project) {
+  const { project, event, config } = context;
   const subject = event.hook === "post-tool-use" ? excerpt(subjectOf(project, event.call), SUBJECT_LENGTH) : "";
   const cause: Cause = { trigger: "noticed", session: event.session, subject, paths: gone.map(toRaw) };
   return takeCheckpoint(owner, config.checkpoints, cause, SCAN_MS);

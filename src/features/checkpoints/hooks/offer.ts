@@ -27,12 +27,8 @@ const OPENING = 2000;
 
 /** Whether a prompt says that work was lost or asks for it back, as opposed to asking for an undo button. */
 export function speaksOfLoss(prompt: string): boolean {
-  return COMPLAINT.test(
-    prompt
-      .slice(0, OPENING)
-      .replace(/\S{100,}/g, "…")
-      .replace(/\s+/g, " "),
-  );
+  const opening = prompt.slice(0, OPENING).replace(/\S{100,}/g, "…");
+  return COMPLAINT.test(opening.replace(/\s+/g, " "));
 }
 
 const LOSS_WORD =
