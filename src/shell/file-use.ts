@@ -46,6 +46,9 @@ const QUERIES: Record<string, string> = {
   kubectl: "get describe logs explain version top",
 };
 
+/** The `w` and `e` commands write and run, and so may a script in a file. */
+const SED_ACTS = /(?:^|[;{}\d$/|#])\s*[gpiI]*[wWe](?:\s|$)|^-f/;
+
 function gitLooks(command: SimpleCommand): boolean {
   const git = readGit(command);
   if (!git) return false;
@@ -74,10 +77,7 @@ export function onlyLooks(command: SimpleCommand): boolean {
     case "gh":
       return args[0] === "search" || (args[0] !== "api" && isIn("view list status diff checks", args[1]));
     case "sed":
-      // The `w` and `e` commands write and run.
-      return (
-        !editsInPlace(program, words) && !args.some((arg) => /(?:^|[;{}\d$/|#])\s*[gpiI]*[wWe](?:\s|$)|^-f/.test(arg))
-      );
+      return !editsInPlace(program, words) && !args.some((arg) => SED_ACTS.test(arg));
     case "awk":
       return !args.some((arg) => /system|getline|inplace|print[^;}]*[>|]|^-f/.test(arg));
     case "uniq":

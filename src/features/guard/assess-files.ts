@@ -5,20 +5,12 @@ import { pathWithin } from "../../store/paths.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { isSecretFile } from "../../store/secret-files.ts";
 import type { CodedFinding } from "./coded-rules.ts";
-import {
-  type Assessment,
-  asCommand,
-  ask,
-  type GuardContext,
-  shownPath,
-  startWeighing,
-  type Weighing,
-  zoneOf,
-} from "./context.ts";
+import { type Assessment, type GuardContext, shownPath, zoneOf } from "./context.ts";
 import { weighDestruction } from "./files/destroy.ts";
 import { select } from "./files/selection.ts";
 import { isRealSecret, secretFinding } from "./secrets.ts";
 import { selfEdit } from "./self-protection.ts";
+import { asCommand, ask, startWeighing, type Weighing } from "./weighing.ts";
 
 export function assessRead(path: string, context: GuardContext): CodedFinding[] {
   const shown = shownPath(path, context);

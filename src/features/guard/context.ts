@@ -1,17 +1,16 @@
 import { dirname, join } from "node:path";
 import { hookSettingsFiles } from "../../hosts/index.ts";
-import { commandText, type SimpleCommand, UNKNOWN } from "../../model/command.ts";
+import { UNKNOWN } from "../../model/command.ts";
 import type { Finding, Loss, Touch } from "../../model/finding.ts";
 import type { Entry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
 import type { Judgement } from "../../session/judge.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import type { Change, Checkout } from "../../store/checkout.ts";
+import type { Checkout } from "../../store/checkout.ts";
 import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
 import { isWithin, pathWithin, realPath, shownPath as shownInProject } from "../../store/paths.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
-import type { Objection } from "./coded-rules.ts";
 
 /** Everything that the guard knows besides the call. */
 export interface GuardContext {
@@ -23,62 +22,6 @@ export interface GuardContext {
   checkout: Checkout;
   /** The session's latest journal entries. Read only when something would be lost. */
   history(): Entry[];
-}
-
-export type Covers = (path: string, change?: Change) => boolean;
-
-/** The weighing of one command line. Earlier commands in it change what later ones would lose. */
-export interface Weighing extends GuardContext {
-  /** The one that is being weighed. */
-  command: SimpleCommand;
-  findings: Finding[];
-  losses: Loss[];
-  /** Each says whether an earlier commit, stash or copy has put a change somewhere safe. */
-  secured: { by: "commit" | "stash" | "copy"; covers: Covers }[];
-  /** What earlier commands have staged. */
-  staged: Covers[];
-  /** Destination to source, for files that earlier commands moved. */
-  moved: Map<string, string>;
-  /** For each file that earlier commands wrote, the files that they named. */
-  made: Map<string, string[]>;
-  /** By repository: the branch that earlier commands checked out. */
-  switchedTo: Map<string, string>;
-  /** Branches whose commits earlier commands gave another holder: by merging, pushing, tagging or branching. */
-  keptTips: { tip: string; by: string }[];
-  goneRefs: string[];
-  /** The last thing that earlier commands did with the stash. */
-  stash?: "push" | "apply";
-}
-
-/** Findings name the command at fault, so a call of another tool is given the form of one: `delete notes.md`. */
-export function asCommand(program: string, args: string[], cwd: string): SimpleCommand {
-  return { program, path: program, words: [], args, cwd, env: {}, redirects: [], wrappers: [] };
-}
-
-export function startWeighing(context: GuardContext, command = asCommand("", [], context.root)): Weighing {
-  return {
-    ...context,
-    command,
-    findings: [],
-    losses: [],
-    secured: [],
-    staged: [],
-    moved: new Map(),
-    made: new Map(),
-    switchedTo: new Map(),
-    keptTips: [],
-    goneRefs: [],
-  };
-}
-
-/** For a loss that the user may well want. */
-export function ask({ findings, command }: Weighing, objection: Objection): void {
-  findings.push({ verdict: "ask", ...objection, subject: commandText(command), scripted: command.scripted });
-}
-
-/** For a catastrophe, which no approval lifts. */
-export function deny({ findings, command }: Weighing, objection: Objection): void {
-  findings.push({ verdict: "deny", ...objection, subject: commandText(command), scripted: command.scripted });
 }
 
 /** Parts that are not known show as an ellipsis. */

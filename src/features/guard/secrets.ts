@@ -91,9 +91,8 @@ export function secretFinding(path: string, how: "show" | "upload", subject: str
 /** The agent knows what is in a file that it wrote itself. */
 export function isRealSecret(path: string, context: GuardContext): boolean {
   const real = context.checkout.realPath(path);
-  return (
-    (isSecretFile(path) || isSecretFile(real)) && zoneOf(path, context) !== "temp" && !ownWork(context).wrote(real)
-  );
+  const isSecret = isSecretFile(path) || isSecretFile(real);
+  return isSecret && zoneOf(path, context) !== "temp" && !ownWork(context).wrote(real);
 }
 
 export function exposedSecrets(

@@ -17,12 +17,10 @@ function protection(target: string, subject: string, reason: string): CodedFindi
   return [{ verdict: "ask", rule: "self-protection", target, subject, reason, advice: "Leave it to the user" }];
 }
 
+type Harmless = Record<string, CommandSpec["harmless"] | "group">;
+
 /** By command, as in "rules list". The build writes it from the commands' own declarations. */
-const harmlessCommands = lazy(
-  () =>
-    readJson<Record<string, CommandSpec["harmless"] | "group">>(join(RUNTIME_ROOT, "dist", "lib", "harmless.json")) ??
-    {},
-);
+const harmlessCommands = lazy(() => readJson<Harmless>(join(RUNTIME_ROOT, "dist", "lib", "harmless.json")) ?? {});
 
 function isOwnScript(path: string, { ownPaths }: Pick<GuardContext, "ownPaths">): boolean {
   return /\/ingrained\/(?:.+\/)?dist\//.test(path) || ownPaths().some((own) => isWithin(own, path));

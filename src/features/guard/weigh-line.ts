@@ -3,13 +3,14 @@ import type { Touch } from "../../model/finding.ts";
 import { type FileEffect, fileEffects, inputFiles } from "../../shell/file-effects.ts";
 import { readGit } from "../../shell/git.ts";
 import { resolveIn } from "../../shell/scope.ts";
-import { type Assessment, type GuardContext, startWeighing, type Weighing, zoneOf } from "./context.ts";
+import { type Assessment, type GuardContext, zoneOf } from "./context.ts";
 import { weighDestruction, weighRemote } from "./files/destroy.ts";
 import { weighPermissions } from "./files/permissions.ts";
 import { select } from "./files/selection.ts";
 import { destinationsOf, weighTransfer } from "./files/transfer.ts";
 import { weighGit } from "./git/weigh.ts";
 import { selfEdit } from "./self-protection.ts";
+import { startWeighing, type Weighing } from "./weighing.ts";
 
 type Write = Extract<FileEffect, { op: "overwrite" | "modify" | "create" }>;
 

@@ -77,7 +77,7 @@ const robocopy: Translation = ({ paths: [from = ".", to = "."], has }) => {
 };
 
 const PROGRAMS: Record<string, Translation> = {
-  robocopy: robocopy,
+  robocopy,
   xcopy: ({ paths, has }) => (has("l") ? ":" : `cp -r -- ${all(paths)}`),
 };
 

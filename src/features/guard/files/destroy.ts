@@ -6,8 +6,9 @@ import { isWithin, pathWithin } from "../../../store/paths.ts";
 import { isRegenerable } from "../../../store/regenerable.ts";
 import { isSecretFile } from "../../../store/secret-files.ts";
 import type { Objection } from "../coded-rules.ts";
-import { ask, deny, shownPath, type Weighing, type Zone, zoneOf } from "../context.ts";
+import { shownPath, type Zone, zoneOf } from "../context.ts";
 import { ownWork } from "../own-work.ts";
+import { ask, deny, type Weighing } from "../weighing.ts";
 import { readFind } from "./find.ts";
 import type { Selection } from "./listings.ts";
 import { select } from "./selection.ts";
@@ -43,10 +44,8 @@ function isIrreplaceable(root: string, weighing: Weighing): boolean {
   const { checkout } = weighing;
   if (!checkout.stat(join(root, ".git"))?.isDirectory() || ownWork(weighing).made(join(root, ".git", "HEAD")))
     return false;
-  return (
-    root === weighing.root ||
-    checkout.git(root, ["log", "-1", "--format=%h", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]) !== ""
-  );
+  const unpushed = ["log", "-1", "--format=%h", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"];
+  return root === weighing.root || checkout.git(root, unpushed) !== "";
 }
 
 function weighHistory(root: string, { selections, recursive }: Destruction, weighing: Weighing): void {

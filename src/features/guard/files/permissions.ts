@@ -3,7 +3,8 @@ import type { Verdict } from "../../../model/finding.ts";
 import type { FileEffect } from "../../../shell/file-effects.ts";
 import { isWithin } from "../../../store/paths.ts";
 import type { Objection } from "../coded-rules.ts";
-import { ask, deny, type Weighing, zoneOf } from "../context.ts";
+import { zoneOf } from "../context.ts";
+import { ask, deny, type Weighing } from "../weighing.ts";
 import type { Selection } from "./listings.ts";
 import { select } from "./selection.ts";
 

@@ -6,8 +6,9 @@ import { isDatabaseFile, isOutputByItsNeighbours, isRegenerable } from "../../..
 import { isSecretFile } from "../../../store/secret-files.ts";
 import { listSome } from "../../../text/plain.ts";
 import type { CodedRuleId } from "../coded-rules.ts";
-import { ask, shownPath, type Weighing } from "../context.ts";
+import { shownPath } from "../context.ts";
 import { type OwnWork, ownWork } from "../own-work.ts";
+import { ask, type Weighing } from "../weighing.ts";
 
 /** Work that exists only on this disk. `change` is absent outside git. */
 export interface Unsaved {

@@ -5,7 +5,7 @@ import { resolveIn } from "../../../shell/scope.ts";
 import { matchesWildcard } from "../../../shell/wildcard.ts";
 import { isIn } from "../../../shell/word-list.ts";
 import type { Change, Checkout } from "../../../store/checkout.ts";
-import type { Weighing } from "../context.ts";
+import type { Weighing } from "../weighing.ts";
 
 /** Which changes a git command throws away. No `paths` is the whole worktree. */
 export interface Discard {

@@ -2,7 +2,7 @@ import type { Word } from "../../../model/command.ts";
 import { branchSwitch, type GitCall, pathspecCovers, pushTargets } from "../../../shell/git.ts";
 import type { Options } from "../../../shell/options.ts";
 import type { Change } from "../../../store/checkout.ts";
-import type { Covers, Weighing } from "../context.ts";
+import type { Covers, Weighing } from "../weighing.ts";
 
 /** The branch that will be checked out by then. */
 export function branchAt(root: string, { switchedTo, checkout }: Weighing): string | undefined {
@@ -21,6 +21,11 @@ function changesIn(states: Change["state"][], specs: Word[], folder: string, { c
 function stashedStates(options: Options): Change["state"][] {
   if (options.has("-a", "--all")) return ["tracked", "untracked", "ignored"];
   return options.has("-u", "--include-untracked") ? ["tracked", "untracked"] : ["tracked"];
+}
+
+function noteAdd(options: Options, folder: string, weighing: Weighing): void {
+  const states: Change["state"][] = options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"];
+  weighing.staged.push(changesIn(states, options.operands, folder, weighing));
 }
 
 function noteCommit(options: Options, folder: string, weighing: Weighing): void {
@@ -55,52 +60,36 @@ function noteStash(options: Options, folder: string, weighing: Weighing): void {
   }
 }
 
-function noteSwitch(call: GitCall, root: string, weighing: Weighing): void {
-  const { to, isNew, start = branchAt(root, weighing) } = branchSwitch(call, weighing.checkout.stat) ?? {};
-  if (to && isNew && start) weighing.keptTips.push({ by: to, tip: start });
-  if (to) weighing.switchedTo.set(root, to);
+function noteRefs(call: GitCall, root: string, weighing: Weighing): void {
+  const { subcommand, options } = call;
+  const { keptTips, goneRefs, switchedTo, checkout } = weighing;
+  const [first, second] = options.operands.map(({ text }) => text);
+  const current = () => branchAt(root, weighing) ?? "HEAD";
+  if (subcommand === "checkout" || subcommand === "switch") {
+    const { to, isNew, start = branchAt(root, weighing) } = branchSwitch(call, checkout.stat) ?? {};
+    if (to && isNew && start) keptTips.push({ by: to, tip: start });
+    if (to) switchedTo.set(root, to);
+  } else if (subcommand === "merge" && first) {
+    keptTips.push({ by: current(), tip: first });
+  } else if (subcommand === "branch" || subcommand === "tag") {
+    if (!first || options.has("-d", "-D", "--delete", "-l", "--list", "--contains", "--merged")) return;
+    // A copy or a rename names the old branch first.
+    const isCopy = second && subcommand === "branch" && options.has("-c", "-C", "-m", "-M", "--copy", "--move");
+    keptTips.push(isCopy ? { by: second, tip: first } : { by: first, tip: second ?? current() });
+  } else if (subcommand === "push" && !options.has("-n", "--dry-run")) {
+    for (const { branch = "", deleted } of pushTargets(call, current())) {
+      if (deleted) goneRefs.push(`refs/remotes/${first ?? "origin"}/${branch}`);
+      else keptTips.push({ by: `${first}/${branch}`, tip: branch });
+    }
+  }
 }
 
 /** Notes what a git command changes for the ones after it: which work is safe by then, and which branch and refs there are. */
 export function noteProgress(call: GitCall, root: string, weighing: Weighing): void {
   const { subcommand, options, folder } = call;
-  const [first, second] = options.operands.map(({ text }) => text);
-  const current = () => branchAt(root, weighing) ?? "HEAD";
-  switch (subcommand) {
-    case "add": {
-      const states: Change["state"][] = options.has("-u", "--update") ? ["tracked"] : ["tracked", "untracked"];
-      weighing.staged.push(changesIn(states, options.operands, folder, weighing));
-      break;
-    }
-    case "commit":
-      noteCommit(options, folder, weighing);
-      break;
-    case "diff":
-      noteDiff(options, folder, weighing);
-      break;
-    case "stash":
-      noteStash(options, folder, weighing);
-      break;
-    case "checkout":
-    case "switch":
-      noteSwitch(call, root, weighing);
-      break;
-    case "merge":
-      if (first) weighing.keptTips.push({ by: current(), tip: first });
-      break;
-    case "branch":
-    case "tag":
-      if (!first || options.has("-d", "-D", "--delete", "-l", "--list", "--contains", "--merged")) break;
-      // A copy or a rename names the old branch first.
-      if (second && subcommand === "branch" && options.has("-c", "-C", "-m", "-M", "--copy", "--move"))
-        weighing.keptTips.push({ by: second, tip: first });
-      else weighing.keptTips.push({ by: first, tip: second ?? current() });
-      break;
-    case "push":
-      for (const { branch = "", deleted } of options.has("-n", "--dry-run") ? [] : pushTargets(call, current())) {
-        if (deleted) weighing.goneRefs.push(`refs/remotes/${first ?? "origin"}/${branch}`);
-        else weighing.keptTips.push({ by: `${first}/${branch}`, tip: branch });
-      }
-      break;
-  }
+  if (subcommand === "add") noteAdd(options, folder, weighing);
+  else if (subcommand === "commit") noteCommit(options, folder, weighing);
+  else if (subcommand === "diff") noteDiff(options, folder, weighing);
+  else if (subcommand === "stash") noteStash(options, folder, weighing);
+  else noteRefs(call, root, weighing);
 }

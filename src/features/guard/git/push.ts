@@ -2,7 +2,7 @@ import { type GitCall, type PushTarget, pushTargets } from "../../../shell/git.t
 import type { Checkout } from "../../../store/checkout.ts";
 import { plural } from "../../../text/plain.ts";
 import type { Objection } from "../coded-rules.ts";
-import { ask, type Weighing } from "../context.ts";
+import { ask, type Weighing } from "../weighing.ts";
 import { branchAt } from "./progress.ts";
 
 const MOST_FILES = 300;

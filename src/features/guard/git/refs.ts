@@ -3,7 +3,7 @@ import { isKnown, type SimpleCommand, type Word } from "../../../model/command.t
 import type { GitCall } from "../../../shell/git.ts";
 import { quote } from "../../../shell/phrase.ts";
 import { clip, listSome, plural } from "../../../text/plain.ts";
-import { ask, type Weighing } from "../context.ts";
+import { ask, type Weighing } from "../weighing.ts";
 import { branchAt } from "./progress.ts";
 import { strandedCommits } from "./push.ts";
 

@@ -3,16 +3,9 @@ import { type GitCall, literalPaths, pathspecCovers } from "../../../shell/git.t
 import { onlyPretends } from "../../../shell/options.ts";
 import { resolveIn } from "../../../shell/scope.ts";
 import { pathWithin } from "../../../store/paths.ts";
-import {
-  type Assessment,
-  asCommand,
-  ask,
-  type GuardContext,
-  startWeighing,
-  type Weighing,
-  zoneOf,
-} from "../context.ts";
+import { type Assessment, type GuardContext, zoneOf } from "../context.ts";
 import { noteLoss, reportLoss, type Unsaved, unsavedAt } from "../files/unsaved.ts";
+import { asCommand, ask, startWeighing, type Weighing } from "../weighing.ts";
 import { type Discard, discardOf } from "./discards.ts";
 import { noteProgress } from "./progress.ts";
 import { weighPush } from "./push.ts";
