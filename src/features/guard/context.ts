@@ -6,7 +6,7 @@ import type { Entry } from "../../model/journal.ts";
 import { lazy } from "../../model/lazy.ts";
 import type { Judgement } from "../../session/judge.ts";
 import type { Workspace } from "../../session/workspace.ts";
-import type { Change, Checkout } from "../../store/checkout.ts";
+import type { Checkout } from "../../store/checkout.ts";
 import { statOf } from "../../store/files.ts";
 import { readJournal, sessionFile } from "../../store/journal.ts";
 import { isWithin, pathWithin, realPath, shownPath as shownInProject } from "../../store/paths.ts";
@@ -22,44 +22,6 @@ export interface GuardContext {
   checkout: Checkout;
   /** The session's latest journal entries. Read only when something would be lost. */
   history(): Entry[];
-}
-
-export type Covers = (path: string, change?: Change) => boolean;
-
-/** The weighing of one command line. Earlier commands in it change what later ones would lose. */
-export interface Weighing extends GuardContext {
-  findings: Finding[];
-  losses: Loss[];
-  /** Each says whether an earlier commit, stash or copy has put a change somewhere safe. */
-  secured: { by: "commit" | "stash" | "copy"; covers: Covers }[];
-  /** What earlier commands have staged. */
-  staged: Covers[];
-  /** Destination to source, for files that earlier commands moved. */
-  moved: Map<string, string>;
-  /** For each file that earlier commands wrote, the files that they named. */
-  made: Map<string, string[]>;
-  /** By repository: the branch that earlier commands checked out. */
-  switchedTo: Map<string, string>;
-  /** Branches whose commits earlier commands gave another holder: by merging, pushing, tagging or branching. */
-  keptTips: { tip: string; by: string }[];
-  goneRefs: string[];
-  /** The last thing that earlier commands did with the stash. */
-  stash?: "push" | "apply";
-}
-
-export function startWeighing(context: GuardContext): Weighing {
-  return {
-    ...context,
-    findings: [],
-    losses: [],
-    secured: [],
-    staged: [],
-    moved: new Map(),
-    made: new Map(),
-    switchedTo: new Map(),
-    keptTips: [],
-    goneRefs: [],
-  };
 }
 
 /** Parts that are not known show as an ellipsis. */
@@ -84,10 +46,6 @@ const DISK =
 const VITAL =
   /^(?:\/(?:mnt\/)?[a-z](?=\/|$)|[a-z]:)?(?:\/(?:bin|boot|dev|etc|lib\w*|opt|proc|root|s?bin|srv|sys|usr(?:\/(?:s?bin|lib\w*|local|share))?|var(?:\/lib)?|private(?:\/etc|\/var)?|mnt|media|System|Library|Applications|Volumes|Windows(?:\/System32)?|Program Files|(?:home|Users)(?:\/[^/]+)?))?\/?$/i;
 
-function isVital(path: string): boolean {
-  return VITAL.test(path.replaceAll("\\", "/"));
-}
-
 /** The innermost of project, home and temp folder decides, since each may lie inside another. */
 export function zoneOf(path: string, { root, home, tempFolders }: GuardContext): Zone {
   if (DISK.test(path)) return "disk";
@@ -102,7 +60,7 @@ export function zoneOf(path: string, { root, home, tempFolders }: GuardContext):
   if (temp && isInnermost(temp) && !(isProject && isWithin(path, root))) return "temp";
   if (inProject) return "project";
   if (path.startsWith("/dev/") || dirname(path).startsWith("/proc")) return "stream";
-  return isVital(path) ? "vital" : "outside";
+  return VITAL.test(path.replaceAll("\\", "/")) ? "vital" : "outside";
 }
 
 const HISTORY_BYTES = 512 * 1024;
@@ -125,12 +83,11 @@ export function guardContextOf(workspace: Workspace, { session, checkout }: Judg
   const { root, home, personal, team, user } = project;
   // A checkout of Ingrained itself may be the project.
   const runtime = isWithin(root, RUNTIME_ROOT) ? [] : [join(RUNTIME_ROOT, "dist")];
-  const ownPaths = lazy(() => [personal, team, user, ...runtime, ...hookSettingsFiles(root, home, env).map(realPath)]);
   return {
     root,
     home,
     tempFolders: lazy(() => tempFoldersIn(env)),
-    ownPaths,
+    ownPaths: lazy(() => [personal, team, user, ...runtime, ...hookSettingsFiles(root, home, env).map(realPath)]),
     checkout,
     history: lazy(() => (session ? recentEntries(workspace, session) : [])),
   };
