@@ -45,8 +45,15 @@ export type Condition = z.infer<typeof Condition>;
 const kinds = Object.values(KINDS);
 const marks = kinds.map((kind) => kind.marks.map((name) => `\`${name}\``).join(" or "));
 
+function faultOfKind(when: Condition): string {
+  const kind = when.before ? KINDS.milestone : kindsOf(when)[0];
+  return [`needs exactly one of these: ${marks.join("; ")}`, kind && keyOfWrongKind(when, kind)]
+    .filter(Boolean)
+    .join(". ");
+}
+
 const When = Condition.check(
-  z.refine((when) => kindsOf(when).length === 1, `needs exactly one of these: ${marks.join("; ")}`),
+  z.refine((when) => kindsOf(when).length === 1, { error: ({ input }) => faultOfKind(input as Condition) }),
   z.refine((when) => !when.before === !when.require, "`before` and `require` go together"),
   // For editors, which see only the JSON Schema.
   z.meta({

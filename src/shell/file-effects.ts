@@ -84,7 +84,7 @@ function editorOptions(program: string, words: readonly Word[]): Options {
 }
 
 export const editsInPlace = (program: string, words: readonly Word[]) =>
-  editorOptions(program, words).has("-i", "--in-place");
+  editorOptions(program, words).has("-i", "--in-place", "--inplace");
 
 const editInPlace: Reader = (words, { program }) => {
   const { has, value, operands } = editorOptions(program, words);

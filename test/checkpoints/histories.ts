@@ -45,6 +45,8 @@ function playHistory(app, moves) {
     else if (what === "rewrite") session.write(file, `text ${index}\n`);
     else session.edit(file, was, `${was}line ${index}\n`);
     const is = contentOf(app, file);
+    // A file that the user has written since carries their time, so its loss is only listed.
+    if (!session && what === "empty") owed.delete(file);
     if (is === was) continue;
     const destroys = session && was && what !== "append" && what !== "rewrite";
     const overwrites = session && what === "rewrite" && (byTool || how === "command");

@@ -6,14 +6,14 @@ import { expect } from "vitest";
 import { DIST } from "../support/sandbox.ts";
 import { busyProject } from "./support.ts";
 
-const OCCASION = { INGRAINED_CAUSE: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
+const CAUSE = { INGRAINED_CAUSE: JSON.stringify({ trigger: "stop", subject: "", paths: [] }) };
 
 /** Kills the program, with the git that it may be running, after `ms`. Resolves to how long it lived. */
 async function run(app, [program, ...args]: string[], ms = 60_000) {
   const start = performance.now();
   const options = {
     cwd: app.root,
-    env: { ...app.env, ...OCCASION },
+    env: { ...app.env, ...CAUSE },
     stdio: "ignore",
     detached: program !== "cli.cjs",
   } as const;

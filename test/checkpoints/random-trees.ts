@@ -81,7 +81,8 @@ export function checkRandomTrees(seed: number, numRuns: number): Promise<void> {
         const { id } = await app.take("command", [""]);
         app.sh(`${disaster}; ${COLLECT_GARBAGE}`);
         const damaged = app.tree();
-        const { failed, reverse } = await app.undo(id);
+        // Line ends that git converts on a checkout are no harm, so they go back only when the files are named.
+        const { failed, reverse } = await app.undo(id, ...(autocrlf === "true" ? [""] : []));
         expect([failed, app.tree()]).toEqual([[], before]);
         await app.undo(reverse);
         expect(app.tree()).toEqual(damaged);

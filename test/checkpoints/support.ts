@@ -5,10 +5,9 @@ import { onTestFinished, vi } from "vitest";
 import { toRaw } from "../../src/features/checkpoints/disk.ts";
 import { listCheckpoints } from "../../src/features/checkpoints/lines.ts";
 import { pruneCheckpoints } from "../../src/features/checkpoints/prune.ts";
-import type { Limits } from "../../src/features/checkpoints/state.ts";
+import type { Cause, Limits } from "../../src/features/checkpoints/state.ts";
 import { takeCheckpoint } from "../../src/features/checkpoints/take.ts";
 import { prepareUndo, undo } from "../../src/features/checkpoints/undo.ts";
-import type { Occasion } from "../../src/features/rules/enforce/matches.ts";
 import { DEFAULT_CONFIG } from "../../src/model/config.ts";
 import { appendJournal } from "../../src/store/journal.ts";
 import { locateProject } from "../../src/store/project.ts";
@@ -37,7 +36,7 @@ export function engineIn(sandbox: Sandbox, changes: Partial<Limits> = {}, folder
   onTestFinished(() => void vi.unstubAllEnvs());
   const limits = { ...DEFAULT_CONFIG.checkpoints, ...changes };
   const project = () => locateProject(sandbox.path(folder), sandbox.env);
-  const take = (trigger: Occasion["trigger"], paths: string[] = [], { withinMs = 30_000, now = Date.now() } = {}) =>
+  const take = (trigger: Cause["trigger"], paths: string[] = [], { withinMs = 30_000, now = Date.now() } = {}) =>
     takeCheckpoint(project(), limits, { trigger, session: "s1", subject: "", paths: paths.map(toRaw) }, withinMs, now);
   const plan = (id?: string, ...paths: string[]) => prepareUndo(project(), limits, id, paths.map(toRaw));
   /** Really runs it, in the sandbox's project, as the user would. */

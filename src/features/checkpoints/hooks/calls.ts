@@ -89,6 +89,5 @@ export async function checkpointsAfterCall(context: HookContext<"post-tool-use">
       ? call.changes.some(({ op, movedFrom }) => op === "delete" || movedFrom)
       : acts || run || rewrites || edited.length;
   const gone = mayDelete ? vanished(project) : [];
-  if (gone.length || statOf(offerFile(project, event.id)))
-    await (await import("./losses.ts")).tellOfLoss(context, gone);
+  if (gone.length || statOf(offerFile(project, event.id))) await (await import("./tell.ts")).tellOfLoss(context, gone);
 }
