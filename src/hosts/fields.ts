@@ -5,6 +5,17 @@ export function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null ? (value as Fields) : {};
 }
 
+/** Undefined for a text that is not JSON. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+export const jsonFields = (text: string | undefined) => fieldsOf(parseJson(text));
+
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value ? value : undefined;
 }

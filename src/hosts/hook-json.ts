@@ -3,12 +3,13 @@ import type * as z from "zod/mini";
 import { properties as SCHEMAS } from "../../schemas/tool-inputs.json";
 import type { Event, EventBase, Hook, HostId, Reply, ToolCall, ToolResult } from "../model/event.ts";
 import type { Environment } from "../store/project.ts";
-import { type Fields, fieldsOf, textOf } from "./fields.ts";
+import { type Fields, fieldsOf, jsonFields, textOf } from "./fields.ts";
 import type { HookFormat } from "./host.ts";
 import type { TOOL_INPUTS } from "./tool-inputs.ts";
 import { typedText } from "./typed-text.ts";
 
 // The JSON that Claude Code and Codex exchange with hooks. Another host may build on it, or do without.
+
 /** What the hosts that share this format still do in their own way. */
 interface Dialect extends Omit<HookFormat, "readEvent" | "missingFields" | "renderReply"> {
   host: HostId;
@@ -117,12 +118,8 @@ function renderReply(dialect: Dialect, hook: Hook, reply: Reply, payload: Fields
   const specific = hook === "pre-tool-use" ? decision(dialect, reply, fieldsOf(payload.tool_input)) : {};
   if (reply.context && TAKES_CONTEXT.includes(hook)) specific.additionalContext = reply.context;
   const output: Fields = {};
-  if (Object.keys(specific).length) {
-    output.hookSpecificOutput = {
-      hookEventName: textOf(payload.hook_event_name) ?? dialect.events[hook][0],
-      ...specific,
-    };
-  }
+  const hookEventName = textOf(payload.hook_event_name) ?? dialect.events[hook][0];
+  if (Object.keys(specific).length) output.hookSpecificOutput = { hookEventName, ...specific };
   if (reply.unfinished && hook === "stop") Object.assign(output, { decision: "block", reason: reply.unfinished });
   if (reply.notice && hook !== "session-end") output.systemMessage = reply.notice;
   return Object.keys(output).length ? `${JSON.stringify(output)}\n` : "";
@@ -142,11 +139,8 @@ export function samplePayload(event: string, session: string, cwd: string, comma
 
 /** As for a host, the whole output must be the JSON. */
 export function isRefusal(output: string): boolean {
-  try {
-    return /^(?:deny|ask)$/.test(JSON.parse(output).hookSpecificOutput.permissionDecision);
-  } catch {
-    return false;
-  }
+  const { permissionDecision } = fieldsOf(jsonFields(output).hookSpecificOutput);
+  return permissionDecision === "deny" || permissionDecision === "ask";
 }
 
 type Tool = keyof typeof TOOL_INPUTS;

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../store/files.ts";
-import { type Fields, fieldsOf } from "./fields.ts";
+import { type Fields, fieldsOf, parseJson } from "./fields.ts";
 
 const NEWLINE = 0x0a;
 const OPEN_BRACE = 0x7b;
@@ -51,14 +51,9 @@ export function* recordsOf(file: string, { skips, onBytes, onUnreadable }: Readi
     // `trim` takes a BOM too.
     const text = line?.toString().trim();
     if (text === "") continue;
-    let record: unknown;
-    try {
-      record = JSON.parse(text ?? "");
-    } catch {
-      onUnreadable?.();
-      continue;
-    }
-    yield fieldsOf(record);
+    const record = parseJson(text);
+    if (record === undefined) onUnreadable?.();
+    else yield fieldsOf(record);
   }
 }
 

@@ -5,6 +5,7 @@ import { captureOf } from "../../features/rules/instincts/record.ts";
 import { readForRules } from "../../features/rules/prompt.ts";
 import { openRules } from "../../features/rules/sources.ts";
 import { skillsForPrompt } from "../../features/skills/prompt.ts";
+import { jsonFields } from "../../hosts/fields.ts";
 import { typedText } from "../../hosts/typed-text.ts";
 import { commandText, UNKNOWN } from "../../model/command.ts";
 import { type Finding, type Verdict, verdictOf } from "../../model/finding.ts";
@@ -105,19 +106,9 @@ function renderPrompt({ capture, statements, skills }: PromptExplanation): strin
   return plain([...lines, `Capture: ${capture}`, `Skills: ${skills.join(", ") || "none"}`].join("\n"));
 }
 
-function fieldOf(line: string, kind: string): unknown {
-  try {
-    return JSON.parse(line)[kind];
-  } catch {
-    return undefined;
-  }
-}
+type Options = { json?: boolean; jsonl?: boolean };
 
-export async function explain(
-  kind: "command" | "prompt",
-  text: string,
-  options: { json?: boolean; jsonl?: boolean },
-): Promise<void> {
+export async function explain(kind: "command" | "prompt", text: string, options: Options): Promise<void> {
   const workspace = await currentWorkspace({ dryRun: true });
   const explainCommand = commandExplainer(workspace, process.cwd());
   if (!options.jsonl) {
@@ -129,7 +120,7 @@ export async function explain(
   }
   for (const [index, line] of new TextDecoder().decode(readFileSync(0)).split("\n").entries()) {
     if (!line.trim()) continue;
-    const value = fieldOf(line, kind);
+    const value = jsonFields(line)[kind];
     if (typeof value === "string")
       print(JSON.stringify(await (kind === "command" ? explainCommand(value) : explainPrompt(workspace, value))));
     else {

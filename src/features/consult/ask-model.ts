@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
 import * as z from "zod/mini";
+import { parseJson } from "../../hosts/fields.ts";
 import type { FinishedRun, ModelProgram, Usage, User } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import type { Config } from "../../model/config.ts";
@@ -37,15 +38,13 @@ function runProgram(command: string, args: string[], { cwd, env, input, seconds 
     child.stdin?.on("error", () => {}).end(input);
 
     let overdue = false;
-    let timer = setTimeout(
-      () => {
-        overdue = true;
-        // A launcher script can pass SIGTERM on to the real program, but not SIGKILL.
-        child.kill("SIGTERM");
-        timer = setTimeout(() => child.kill("SIGKILL"), GRACE_MS);
-      },
-      Math.min(seconds * 1000, LONGEST_TIMER_MS),
-    );
+    function stop(): void {
+      overdue = true;
+      // A launcher script can pass SIGTERM on to the real program, but not SIGKILL.
+      child.kill("SIGTERM");
+      timer = setTimeout(() => child.kill("SIGKILL"), GRACE_MS);
+    }
+    let timer = setTimeout(stop, Math.min(seconds * 1000, LONGEST_TIMER_MS));
 
     child.on("error", (error) => {
       clearTimeout(timer);
@@ -97,14 +96,6 @@ export interface ModelReply<T> extends Usage {
 
 export type AskModel = <T>(adviser: Adviser, task: Task<T>) => Promise<ModelReply<T>>;
 
-function parseAnswer<T>(form: z.ZodMiniType<T>, json: string): T | undefined {
-  try {
-    return form.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Each call gets an empty folder of its own. A program's failure is a reply, never an exception. */
 export function modelAsker(settings: Config["consult"], user: User): AskModel {
   return async ({ host, program }, { instructions, prompt, form }) => {
@@ -126,7 +117,7 @@ export function modelAsker(settings: Config["consult"], user: User): AskModel {
       const usage = { model: reported.model ?? model, tokens: reported.tokens };
       if (json === undefined)
         return { ...failed(error || run.stderr.trim().split("\n").at(-1) || "it ended without an answer"), ...usage };
-      const answer = parseAnswer(form, json);
+      const answer = form.safeParse(parseJson(json)).data;
       return answer ? { host, ...usage, answer } : { ...failed("its answer was not in the form asked for"), ...usage };
     } catch (error) {
       return failed(messageOf(error));

@@ -65,12 +65,8 @@ function nameSpans(text: string, name: string): Span[] {
   const pattern = new RegExp(`${words.map(escapeRegExp).join("[\\s_.-]{0,2}")}s?`, "giu");
   const isEdge = (at: number) =>
     !/^(?:\p{Ll}\p{Ll}|\p{Lu}\p{Ll}|\p{Lu}\p{Lu}(?!\p{Ll}))/u.test(text.slice(at - 1, at + 2));
-  return spansOf(
-    "NAME",
-    text,
-    pattern,
-    ({ index, 0: found }) => (!index || isEdge(index)) && isEdge(index + found.length),
-  );
+  const isWhole = ({ index, 0: found }: RegExpExecArray) => (!index || isEdge(index)) && isEdge(index + found.length);
+  return spansOf("NAME", text, pattern, isWhole);
 }
 
 /** Every stretch of the text that must stay on this machine. They may overlap. */

@@ -1,16 +1,10 @@
-import { type Fields, fieldsOf, textOf } from "../fields.ts";
+import { fieldsOf, parseJson, textOf } from "../fields.ts";
 import type { ModelProgram } from "../host.ts";
 
 const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
 /** With `verbose` in the user's settings, the result is the last of a list of messages. */
-function resultIn(stdout: string): Fields {
-  try {
-    return fieldsOf([JSON.parse(stdout)].flat().at(-1));
-  } catch {
-    return {};
-  }
-}
+const resultIn = (stdout: string) => fieldsOf([parseJson(stdout)].flat().at(-1));
 
 export const program: ModelProgram = {
   model: (config) => config.claude_model,

@@ -67,12 +67,10 @@ function readOutcome(payload: Fields, call: ToolCall): ToolResult {
       const goesOn = response.backgroundTaskId || response.taskId || output.startsWith("Command running in background");
       return { outcome: response.interrupted ? "cancelled" : goesOn ? "unknown" : "success", output };
     }
-    case "edit":
-      return {
-        outcome: "success",
-        output: "",
-        created: response.type === "create" ? call.changes.map(({ path }) => path) : undefined,
-      };
+    case "edit": {
+      const created = response.type === "create" ? call.changes.map(({ path }) => path) : undefined;
+      return { outcome: "success", output: "", created };
+    }
     case "spawn":
       return {
         outcome: response.status === "completed" ? "success" : "unknown",

@@ -13,6 +13,9 @@ const userFolder = ({ home, moved }: HostHome) => moved || join(home, ".claude")
 export const claudeFolder = ({ home }: { home: string }, env: Environment) =>
   userFolder({ home, moved: env.CLAUDE_CONFIG_DIR });
 
+/** What a project's folder under `projects` is called. */
+export const folderNameOf = (root: string) => root.replace(/[^a-zA-Z0-9]/g, "-");
+
 function chosenFolder(settings: string): string | undefined {
   try {
     return textOf(fieldsOf(JSON.parse(readText(settings) ?? "{}")).autoMemoryDirectory);
@@ -28,7 +31,7 @@ function memoryFolder(project: Project, env: Environment): string {
   const chosen = [join(checkout, ".claude", "settings.local.json"), join(claudeFolder(project, env), "settings.json")]
     .map((settings) => chosenFolder(settings)?.replace(/^~(?=\/)/, () => project.home))
     .find((folder) => folder && isAbsolute(folder));
-  return chosen ?? join(claudeFolder(project, env), "projects", checkout.replace(/[^a-zA-Z0-9]/g, "-"), "memory");
+  return chosen ?? join(claudeFolder(project, env), "projects", folderNameOf(checkout), "memory");
 }
 
 function definitionsIn(folder: string, depth = DEEPEST_DEFINITION): string[] {
@@ -53,13 +56,9 @@ export const paths = {
   localHooks: ".claude/settings.local.json",
   projectSkills: ".claude/skills",
   instructionFiles(project, env) {
-    const own = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].map((name) => join(project.root, name));
     const importsAgents = readRange(join(project.root, "CLAUDE.md"), 0, FRONT_MATTER_BYTES).includes("@AGENTS.md");
-    return [
-      ...own,
-      ...(importsAgents ? [join(project.root, "AGENTS.md")] : []),
-      join(claudeFolder(project, env), "CLAUDE.md"),
-    ];
+    const names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ...(importsAgents ? ["AGENTS.md"] : [])];
+    return [...names.map((name) => join(project.root, name)), join(claudeFolder(project, env), "CLAUDE.md")];
   },
   memoryFolder,
   memoryIndex: "MEMORY.md",

@@ -6,7 +6,7 @@ import type { PastEvent, TranscriptFormat } from "../host.ts";
 import { filesBelow, timeOf } from "../transcript-file.ts";
 import { typedText } from "../typed-text.ts";
 import { readCall, readResult } from "./hooks.ts";
-import { claudeFolder } from "./paths.ts";
+import { claudeFolder, folderNameOf } from "./paths.ts";
 
 /** A longer folder name is cut, and ends in a hash. */
 const LONGEST_NAME = 200;
@@ -91,12 +91,7 @@ function* events(records: Iterable<Fields>, name: string): Generator<PastEvent> 
 export const transcripts: TranscriptFormat = {
   candidates(roots, home, env) {
     const projects = join(claudeFolder({ home }, env), "projects");
-    const names = roots.map((root) =>
-      root
-        .normalize("NFC")
-        .replace(/[^a-zA-Z\d]/g, "-")
-        .slice(0, LONGEST_NAME),
-    );
+    const names = roots.map((root) => folderNameOf(root.normalize("NFC")).slice(0, LONGEST_NAME));
     return listFolder(projects)
       .filter((folder) => names.some((name) => folder.startsWith(name)))
       .flatMap((folder) => filesBelow(join(projects, folder), /^(?:[^/]+|.+\/subagents\/.+)\.jsonl$/));

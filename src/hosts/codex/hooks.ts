@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { EventBase, FileChange, Outcome, ToolCall, ToolResult } from "../../model/event.ts";
 import { ifPresent, readRange } from "../../store/files.ts";
-import { contentText, type Fields, fieldsOf, textOf } from "../fields.ts";
+import { contentText, type Fields, fieldsOf, jsonFields, textOf } from "../fields.ts";
 import { EVENTS, hookJson, mcpOrOther, shellCall, validated } from "../hook-json.ts";
 
 const OPS = { Add: "write", Update: "edit", Delete: "delete" } as const;
@@ -38,14 +38,10 @@ function findItem(lines: Buffer, id: string): Fields | undefined {
   const mark = JSON.stringify(id);
   for (let at = lines.lastIndexOf(mark); at > 0; at = lines.lastIndexOf(mark, at - 1)) {
     const end = lines.indexOf("\n", at);
-    try {
-      const { type, item } = JSON.parse(
-        lines.toString("utf8", lines.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end),
-      ).payload;
-      if (type === "item_completed" && item.id === id) return fieldsOf(item);
-    } catch {
-      // Cut off by the window, or a kind of line that we do not know.
-    }
+    const line = lines.toString("utf8", lines.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end);
+    // The window may have cut the line off, which leaves it no fields.
+    const { type, item } = fieldsOf(jsonFields(line).payload);
+    if (type === "item_completed" && fieldsOf(item).id === id) return fieldsOf(item);
   }
   return undefined;
 }
@@ -72,21 +68,16 @@ export function readCall(tool: string, input: Fields, cwd: string): ToolCall {
   return mcpOrOther(tool, input);
 }
 
+export function filesAddedBy(call: ToolCall): string[] | undefined {
+  return call.kind === "edit" ? call.changes.filter(({ op }) => op === "write").map(({ path }) => path) : undefined;
+}
+
 function readResult(payload: Fields, call: ToolCall, { transcript }: EventBase): ToolResult {
   const output = contentText(payload.tool_response);
-  switch (call.kind) {
-    case "shell":
-      return { outcome: outcomeInTranscript(transcript, textOf(payload.tool_use_id)), output };
-    case "edit":
-      return {
-        outcome: "success",
-        output,
-        created: call.changes.filter(({ op }) => op === "write").map(({ path }) => path),
-      };
-    default:
-      // A failed patch or MCP call sends no event at all, and a spawn returns before its subagent has begun.
-      return { outcome: call.kind === "mcp" ? "success" : "unknown", output };
-  }
+  if (call.kind === "shell") return { outcome: outcomeInTranscript(transcript, textOf(payload.tool_use_id)), output };
+  // A failed patch or MCP call sends no event at all, and a spawn returns before its subagent has begun.
+  if (call.kind === "edit") return { outcome: "success", output, created: filesAddedBy(call) };
+  return { outcome: call.kind === "mcp" ? "success" : "unknown", output };
 }
 
 export const hooks = hookJson({

@@ -94,11 +94,10 @@ function setup(place: HostPlace): HostSetup {
   const decider = [userConfig, join(projectFolder, "config.toml"), REQUIREMENTS].findLast(
     (file) => feature(file) !== undefined,
   );
-  if (decider && feature(decider) === false)
-    obstacles.push({
-      message: `features.hooks = false in ${decider} switches the hooks off`,
-      fix: "Remove that line.",
-    });
+  if (decider && feature(decider) === false) {
+    const message = `features.hooks = false in ${decider} switches the hooks off`;
+    obstacles.push({ message, fix: "Remove that line." });
+  }
   if (read(REQUIREMENTS).allow_managed_hooks_only === true) {
     const message = `allow_managed_hooks_only in ${REQUIREMENTS} switches the hooks off`;
     obstacles.push({ message, fix: "Ask whoever manages this machine to lift it." });

@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
 import type { EventBase, FileChange, ToolCall, ToolResult } from "../../model/event.ts";
-import { contentText, type Fields, fieldsOf, textOf } from "../fields.ts";
+import { contentText, type Fields, fieldsOf, jsonFields, textOf } from "../fields.ts";
 import type { PastEvent, TranscriptFormat } from "../host.ts";
 import { filesBelow, timeOf } from "../transcript-file.ts";
 import { typedText } from "../typed-text.ts";
-import { outcomeOfItem, readCall } from "./hooks.ts";
+import { filesAddedBy, outcomeOfItem, readCall } from "./hooks.ts";
 import { codexFolder } from "./paths.ts";
 
 interface PastCall {
@@ -17,15 +17,6 @@ interface PastCall {
 type Finished = PastCall & { result: ToolResult };
 
 const REMEMBERED_CALLS = 200;
-
-function parsed(json: unknown): Fields {
-  try {
-    return fieldsOf(JSON.parse(textOf(json) ?? ""));
-  } catch {
-    // The model wrote it, and Codex refused the call.
-    return {};
-  }
-}
 
 function folderOf(value: unknown, cwd: string): string {
   const path = textOf(value) ?? "";
@@ -59,7 +50,7 @@ function editCall(changes: unknown, cwd: string): ToolCall {
 
 /** What the model was told of a call: a header and the output, or in older versions JSON. */
 function readOutput(text: string): Fields {
-  const { output, metadata } = text.startsWith("{") ? parsed(text) : ({} as Fields);
+  const { output, metadata } = jsonFields(text.startsWith("{") ? text : "{}");
   if (metadata) return { output, exit_code: fieldsOf(metadata).exit_code };
   const start = text.indexOf("\nOutput:\n");
   const header = text.slice(0, Math.max(0, start));
@@ -69,14 +60,6 @@ function readOutput(text: string): Fields {
     exit_code: code && Number(code),
     running: header.match(/^Process running with session ID (\d+)/m)?.[1],
   };
-}
-
-function finished(started: PastCall, fields: Fields): Finished {
-  const { call } = started;
-  const outcome = outcomeOfItem(fields);
-  const created =
-    call.kind === "edit" ? call.changes.filter(({ op }) => op === "write").map(({ path }) => path) : undefined;
-  return { result: { outcome, output: textOf(fields.output) ?? "", created }, ...started };
 }
 
 /**
@@ -93,21 +76,23 @@ function followCalls(): (payload: Fields, cwd: string) => Finished | undefined {
     if (open.size > REMEMBERED_CALLS) open.delete(open.keys().next().value as string);
   }
 
-  function end(call: PastCall, fields: Fields): Finished | undefined {
-    if (call.id && ended.includes(call.id)) return undefined;
-    ended = [...ended.slice(-REMEMBERED_CALLS), call.id];
-    open.delete(call.id);
-    return finished(call, fields);
+  function end(past: PastCall, fields: Fields): Finished | undefined {
+    if (past.id && ended.includes(past.id)) return undefined;
+    ended = [...ended.slice(-REMEMBERED_CALLS), past.id];
+    open.delete(past.id);
+    const output = textOf(fields.output) ?? "";
+    return { result: { outcome: outcomeOfItem(fields), output, created: filesAddedBy(past.call) }, ...past };
   }
 
   function begin({ name, arguments: json, input }: Fields, id: string, folder: string): PastCall | undefined {
+    // The model wrote these, so they need not be JSON.
+    const args = () => jsonFields(textOf(json));
     if (name === "apply_patch")
-      return { id, cwd: folder, call: readCall(name, { command: input ?? parsed(json).input }, folder) };
-    if (name === "write_stdin") return open.get(`process ${JSON.stringify(parsed(json).session_id)}`);
+      return { id, cwd: folder, call: readCall(name, { command: input ?? args().input }, folder) };
+    if (name === "write_stdin") return open.get(`process ${JSON.stringify(args().session_id)}`);
     if (name !== "exec_command" && name !== "shell" && name !== "shell_command") return undefined;
-    const { cmd, command, workdir } = parsed(json);
-    const cwd = folderOf(workdir, folder);
-    return { id, cwd, call: shellCall(cmd ?? command) };
+    const { cmd, command, workdir } = args();
+    return { id, cwd: folderOf(workdir, folder), call: shellCall(cmd ?? command) };
   }
 
   return (payload, folder) => {
@@ -131,12 +116,9 @@ function followCalls(): (payload: Fields, cwd: string) => Finished | undefined {
       case "patch_apply_end":
       case "FileChange": {
         const worked = payload.success ?? payload.status === "completed";
-        const status = {
-          status: payload.status,
-          exit_code: worked ? 0 : 1,
-          output: worked ? payload.stdout : payload.stderr,
-        };
-        return end(started ?? { id, cwd: folder, call: editCall(payload.changes, folder) }, status);
+        const output = worked ? payload.stdout : payload.stderr;
+        const past = started ?? { id, cwd: folder, call: editCall(payload.changes, folder) };
+        return end(past, { status: payload.status, exit_code: worked ? 0 : 1, output });
       }
       default:
         return undefined;
@@ -184,12 +166,9 @@ function* events(records: Iterable<Fields>, name: string): Generator<PastEvent> 
     const call = callEnded(payload, base.cwd);
     if (call) yield { at, branch, event: { hook: "post-tool-use", ...base, ...call } };
     if (base.agent) continue;
+    const message = textOf(payload.last_agent_message) ?? "";
     if (payload.type === "task_complete")
-      yield {
-        at,
-        branch,
-        event: { ...base, hook: "stop", message: textOf(payload.last_agent_message) ?? "", continued: false },
-      };
+      yield { at, branch, event: { ...base, hook: "stop", message, continued: false } };
     if (payload.type !== "user_message" && payload.type !== "UserMessage") continue;
     const typed = typedText(textOf(payload.message) ?? contentText(payload.content));
     const isSecondForm = lastPrompt?.typed === typed && lastPrompt.type !== payload.type;

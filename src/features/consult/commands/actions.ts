@@ -43,16 +43,14 @@ function nameOf({ host, model }: { host: HostId; model?: string }): string {
 }
 
 function describeOutgoing({ to, instructions, prompt, judge, hidden }: Outgoing): string {
+  const keptBack = Object.entries(hidden).map(([marker, detail]) => `${marker} ${detail}`);
   return [
     ...section(`To ${to.map(nameOf).join(" and ")}:`, [instructions, "", prompt]),
     ...section(`Then to ${nameOf(judge)}, with the question and both answers:`, [judge.instructions]),
     ...to.flatMap(({ host, alsoSends }) =>
       section(`${nameOf({ host })} adds this file for its own provider, as in any of its runs:`, alsoSends),
     ),
-    ...section(
-      "Kept back, besides any [REDACTED] secret:",
-      Object.entries(hidden).map(([marker, detail]) => `${marker} ${detail}`),
-    ),
+    ...section("Kept back, besides any [REDACTED] secret:", keptBack),
   ].join("\n\n");
 }
 
