@@ -3,6 +3,7 @@ import { currentInstincts, evidenceReader } from "../../features/rules/instincts
 import { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { withCheck } from "../../features/rules/instincts/record.ts";
 import { withoutSecrets } from "../../features/rules/instincts/store.ts";
+import { fieldsOf, parseJson } from "../../hosts/fields.ts";
 import { FileProblem, type Problem } from "../../model/problem.ts";
 import { applyChange } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
@@ -23,11 +24,9 @@ function recordsIn(file: string): { record: unknown; line?: number }[] {
   const text = readText(file);
   if (text === undefined) throw new FileProblem({ file, message: "does not exist" });
   const parse = (json: string, line?: number) => {
-    try {
-      return JSON.parse(json);
-    } catch {
-      throw new FileProblem({ file, line, message: "is not JSON, so nothing was imported" });
-    }
+    const value = parseJson(json);
+    if (value === undefined) throw new FileProblem({ file, line, message: "is not JSON, so nothing was imported" });
+    return value;
   };
   // What `instincts list --json` prints is as good as an export.
   if (text.trimStart().startsWith("[")) return (parse(text) as unknown[]).map((record) => ({ record }));
@@ -53,45 +52,28 @@ function withPlainDates(instinct: Instinct, place: Omit<Problem, "message">): In
 }
 
 /** What held in another project is a candidate here, and is tied to nothing that was there. What was retired stays so. */
-function asCandidate({
-  enforced,
-  linked_to,
-  shared_as,
-  only_session,
-  review,
-  was_active,
-  ...record
-}: Instinct): Instinct {
+function asCandidate(instinct: Instinct): Instinct {
+  const { enforced, linked_to, shared_as, only_session, review, was_active, ...record } = instinct;
   const status = record.status === "deprecated" || record.status === "pruned" ? "deprecated" : "candidate";
   const why = record.invalid_check && !record.check ? review : undefined;
   return { ...withCheck(record), status, promoted_to_skill: null, review: why };
 }
 
 /** One bad record stops them all. Importing twice adds nothing. */
-export async function importRecords(
-  workspace: Workspace,
-  file: string,
-): Promise<{ instincts: number; memories: number; known: number }> {
+export async function importRecords(workspace: Workspace, file: string) {
   const records = recordsIn(file);
-  const isMemory = ({ record }: (typeof records)[number]) => (record as { kind?: unknown } | null)?.kind === "memory";
+  const isMemory = (record: unknown) => fieldsOf(record).kind === "memory";
   const instincts = records
-    .filter((each) => !isMemory(each))
+    .filter(({ record }) => !isMemory(record))
     .map(({ record, line }) => {
       const result = validate(Instinct, record);
       if ("fault" in result) throw new FileProblem({ file, line, message: `${result.fault}; nothing was imported` });
       return withPlainDates(withoutSecrets(result.value), { file, line });
     });
-  const memory = await importMemory(
-    workspace,
-    records.filter(isMemory).map(({ record }) => record),
-  );
+  const memory = await importMemory(workspace, records.map(({ record }) => record).filter(isMemory));
   const here = new Set((await currentInstincts(workspace, { archived: true })).map(({ id }) => id));
   const fresh = instincts.filter(({ id }) => !here.has(id) && here.add(id));
-  if (fresh.length)
-    await applyChange(
-      workspace,
-      "instincts",
-      fresh.map((record) => ({ type: "instinct-adopt", record: asCandidate(record) })),
-    );
+  const entries = fresh.map((record) => ({ type: "instinct-adopt" as const, record: asCandidate(record) }));
+  if (entries.length) await applyChange(workspace, "instincts", entries);
   return { instincts: fresh.length, memories: memory.added, known: instincts.length - fresh.length + memory.known };
 }

@@ -120,25 +120,15 @@ function replay(project: Project, source: Source, tally: Tally, reading: Reading
 const EVENTS_PER_SAVE = 5000;
 const FILES_PER_SAVE = 100;
 
-export interface TranscriptReport {
-  sessions: number;
-  /** Sessions with nothing new: imported before, or seen by the hooks. */
-  known: number;
-  prompts: number;
-  calls: number;
-  /** Lines that were left out, by file. */
-  unreadable: Record<string, number>;
-}
+export type TranscriptReport = Awaited<ReturnType<typeof replayAll>>;
 
 async function saveAll(workspace: Workspace): Promise<void> {
   for (const failure of (await save(workspace)).values()) throw failure;
 }
 
-async function replayAll(
-  workspace: Workspace,
-  sources: readonly Source[],
-  onBytes: (count: number) => void,
-): Promise<TranscriptReport> {
+type OnBytes = (count: number) => void;
+
+async function replayAll(workspace: Workspace, sources: readonly Source[], onBytes: OnBytes) {
   const tally: Tally = { sessions: new Set(), known: new Set(), prompts: 0, calls: 0 };
   const unreadable = new Map<string, number>();
   let saved = { events: 0, files: 0 };
@@ -154,19 +144,17 @@ async function replayAll(
   const { sessions, known, prompts, calls } = tally;
   return {
     sessions: sessions.size,
+    /** Sessions with nothing new: imported before, or seen by the hooks. */
     known: [...known].filter((session) => !sessions.has(session)).length,
     prompts,
     calls,
+    /** Lines that were left out, by file. */
     unreadable: Object.fromEntries(unreadable),
   };
 }
 
 /** Turns transcripts into journals and saves them, which is where the learning happens. */
-export async function importTranscripts(
-  workspace: Workspace,
-  sources: readonly Source[],
-  onBytes: (count: number) => void,
-): Promise<TranscriptReport> {
+export async function importTranscripts(workspace: Workspace, sources: readonly Source[], onBytes: OnBytes) {
   const { learning, instincts } = workspace.config;
   // A transcript is read only once, so its lessons would be lost for good.
   if (learning.paused || !instincts.enabled)
@@ -174,7 +162,6 @@ export async function importTranscripts(
       "Learning is off, so nothing was imported.",
       "Set `learning.paused: false` and `instincts.enabled: true`.",
     );
-  return withLock(join(prepareState(workspace.project), "import.lock"), 60 * SECOND, () =>
-    replayAll(workspace, sources, onBytes),
-  );
+  const lock = join(prepareState(workspace.project), "import.lock");
+  return withLock(lock, 60 * SECOND, () => replayAll(workspace, sources, onBytes));
 }

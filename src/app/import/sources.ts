@@ -59,9 +59,8 @@ function worktreeRoots({ root, repository }: Project): string[] {
   if (!repository) return [root];
   const linked = join(repository.commonDir, "worktrees");
   const dotGits = listFolder(linked).flatMap((name) => {
-    const pointer = readRange(join(linked, name, "gitdir"), 0)
-      .toString()
-      .trim();
+    const file = join(linked, name, "gitdir");
+    const pointer = readRange(file, 0).toString().trim();
     return pointer ? resolve(linked, name, pointer) : [];
   });
   if (repository.commonDir.endsWith(".git")) dotGits.push(repository.commonDir);

@@ -1,19 +1,19 @@
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { isObserved } from "../../features/rules/instincts/life-cycle.ts";
 import { dayOf } from "../../model/time.ts";
-import type { Counts, Sources } from "./sources.ts";
+import type { DayUsage } from "../../session/usage.ts";
+import type { Sources } from "./sources.ts";
 
 /** The span of every "recent" figure. */
 export const RECENT_DAYS = 30;
 const WEEKS = 12;
 
 /** What happened from one day to another, both included. */
-export interface Period extends Counts {
+export interface Period extends DayUsage {
   from: string;
   to: string;
   /** Times that the user had to state a rule again. */
   repeats: number;
-  stops: number;
 }
 
 /** By the calendar, since not every day has 24 hours. */
@@ -38,7 +38,7 @@ export function activityOf({ now, usage, instincts }: Sources, stops: readonly {
     const [from, to] = [daysAgo(now, firstDaysAgo), daysAgo(now, firstDaysAgo - length + 1)];
     const isInside = (day: string) => day >= from && day <= to;
     const inside = days.filter(([day]) => isInside(day));
-    const sum = (key: keyof Counts) => inside.reduce((total, [, counts]) => total + counts[key], 0);
+    const sum = (key: keyof DayUsage) => inside.reduce((total, [, counts]) => total + counts[key], 0);
     return {
       from,
       to,

@@ -1,10 +1,11 @@
 import type { MemoryScope } from "../../features/memory/entries.ts";
+import type { MemoryItem } from "../../features/memory/survey.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { shortId } from "../../features/rules/instincts/lookup.ts";
 import type { Promotion } from "../../features/rules/instincts/promotion.ts";
 import { awaitsReview } from "../../features/rules/instincts/summary.ts";
 import { dayOf } from "../../model/time.ts";
-import { type Memory, part, type Sources } from "./sources.ts";
+import { part, type Sources } from "./sources.ts";
 
 export type Decision = "accept" | "edit" | "reject" | "share";
 
@@ -53,7 +54,8 @@ function instinctItem(instinct: Instinct): Item {
   };
 }
 
-function memoryItem({ id, scope, file, line, text, context, verified, confidence, reviews, ...entry }: Memory): Item {
+function memoryItem(entry: MemoryItem): Item {
+  const { id, scope, file, line, text, context, verified, confidence, reviews } = entry;
   // Confirming an entry does not make its wording safe.
   const mustChange = reviews.some(({ reason }) => reason === "unsafe" || reason === "secret");
   const reasons = reviews.map(({ evidence }) => `It ${evidence}.`);

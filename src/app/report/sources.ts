@@ -1,71 +1,24 @@
-import type { TeamRule } from "../../checks/team-file.ts";
-import { type CheckpointSummary, listCheckpoints } from "../../features/checkpoints/lines.ts";
-import type { MemoryScope } from "../../features/memory/entries.ts";
-import type { Size } from "../../features/memory/file/budget.ts";
-import { listSummaries, type Summary } from "../../features/memory/sessions/summary.ts";
+import { listCheckpoints } from "../../features/checkpoints/lines.ts";
+import { listSummaries } from "../../features/memory/sessions/summary.ts";
 import { memoryOverview } from "../../features/memory/survey.ts";
 import { evidenceReader } from "../../features/rules/instincts/decide.ts";
 import { instinctFiles } from "../../features/rules/instincts/files.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { isReadyToPromote } from "../../features/rules/instincts/life-cycle.ts";
-import type { Promotion } from "../../features/rules/instincts/promotion.ts";
 import { readInstinctFile } from "../../features/rules/instincts/store.ts";
 import { teamRules } from "../../features/rules/sources.ts";
-import { type SuggestionRecord, suggestionStats } from "../../features/skills/outcomes.ts";
-import type { Config } from "../../model/config.ts";
-import type { HostId } from "../../model/event.ts";
+import { suggestionStats } from "../../features/skills/outcomes.ts";
 import { lazy } from "../../model/lazy.ts";
 import { describeProblem, messageOf, type Problem } from "../../model/problem.ts";
 import { trySave } from "../../session/save.ts";
 import { readUsage } from "../../session/usage.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
-import { type AuditRecord, readAudit } from "../../store/logs.ts";
+import { readAudit } from "../../store/logs.ts";
 import { shownPath } from "../../store/paths.ts";
 
-export type Counts = Record<"sessions" | "prompts" | "corrections" | "hooks" | "ms" | "tokens", number>;
-
-export interface Memory {
-  id: string;
-  scope: MemoryScope;
-  /** As it is shown to the user. */
-  file: string;
-  line: number;
-  text: string;
-  context?: string;
-  confidence: string;
-  verified?: string;
-  stale: boolean;
-  byAgent: boolean;
-  withheld: boolean;
-  /** Each `evidence` continues "it …". */
-  reviews: { reason: string; evidence: string }[];
-}
-
-export interface Suggestions extends Record<"presented" | "accepted" | "dismissed" | "ignored" | "used", number> {
-  rates: Record<"accepted" | "dismissed" | "used", number | null>;
-  muted: string[];
-  recent: SuggestionRecord[];
-}
-
 /** The stores behind `status`, `review` and `report`. Each is read when first asked for, and throws if it is damaged. */
-export interface Sources {
-  project: string;
-  now: number;
-  config: Config;
-  /** What could not be read so far. */
-  problems: Set<string>;
-  /** Archived ones too, each with its whole evidence. */
-  instincts(): Instinct[];
-  promotions(): Promise<Promotion[]>;
-  teamRules(): Promise<TeamRule[]>;
-  usage(): { days: Record<string, Counts>; received: Partial<Record<HostId, Partial<Record<string, number>>>> };
-  audit(): AuditRecord[];
-  checkpoints(): CheckpointSummary[];
-  suggestions(): Suggestions;
-  memory(): (Size & { scope: MemoryScope; overBudget: boolean; entries: Memory[] })[];
-  sessions(): Summary[];
-}
+export type Sources = Awaited<ReturnType<typeof openSources>>;
 
 /** One damaged store must not blank the rest: its part becomes null, and the cause is listed. */
 export async function part<T>({ problems }: Sources, name: string, read: () => T | Promise<T>): Promise<T | null> {
@@ -86,7 +39,7 @@ export async function wantedPromotions(workspace: Workspace, instincts: readonly
 }
 
 /** Saves what running sessions have not. Where that cannot be done, as in a sandbox, the stores are read as they are. */
-export async function openSources(given: Workspace): Promise<Sources> {
+export async function openSources(given: Workspace) {
   const { project, now, config } = given;
   // Looking at a project must not be what gives it state.
   const workspace = { ...given, dryRun: given.dryRun || !statOf(project.personal) };
@@ -123,7 +76,9 @@ export async function openSources(given: Workspace): Promise<Sources> {
     project: project.name,
     now,
     config,
+    /** What could not be read so far. */
     problems,
+    /** Archived ones too, each with its whole evidence. */
     instincts,
     memory,
     promotions: lazy(() => wantedPromotions(workspace, instincts())),

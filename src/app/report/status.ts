@@ -1,7 +1,6 @@
 import type { TeamRule } from "../../checks/team-file.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { forceOf, isInForce } from "../../features/rules/instincts/life-cycle.ts";
-import type { Config } from "../../model/config.ts";
 import type { HostId } from "../../model/event.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import type { AuditRecord } from "../../store/logs.ts";
@@ -18,11 +17,8 @@ function confidenceAt(at: number, { evidence, confidence }: Instinct): number {
 function instinctFigures(instincts: readonly Instinct[], now: number) {
   const count = (test: (instinct: Instinct) => unknown) => instincts.filter(test).length;
   const inForce = instincts.filter(isInForce);
-  const mean = (value: (instinct: Instinct) => number) =>
-    shareOf(
-      inForce.reduce((sum, instinct) => sum + value(instinct), 0),
-      inForce.length,
-    );
+  const sum = (value: (instinct: Instinct) => number) => inForce.reduce((total, each) => total + value(each), 0);
+  const mean = (value: (instinct: Instinct) => number) => shareOf(sum(value), inForce.length);
   const everActive = count((instinct) => instinct.was_active || isInForce(instinct) || instinct.promoted_to_skill);
   const promoted = count(({ status }) => status === "promoted");
   const reverted = count(({ status, promoted_to_skill }) => promoted_to_skill && status !== "promoted");
@@ -42,10 +38,6 @@ function instinctFigures(instincts: readonly Instinct[], now: number) {
 }
 
 const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
-
-function switchedOff(config: Config): string[] {
-  return [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
-}
 
 function lastHeard({ usage }: Sources) {
   return Object.entries(usage().received).map(([host, hooks]) => ({
@@ -72,7 +64,7 @@ export async function statusOf(sources: Sources) {
   return {
     project,
     at: new Date(now).toISOString(),
-    off: switchedOff(config),
+    off: [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])],
     heard: await part(sources, "usage", () => lastHeard(sources)),
     review: reviewFigures(await queueOf(sources)),
     instincts: await part(sources, "instinct", () => ({
@@ -116,18 +108,12 @@ function isStop(record: AuditRecord): record is AuditRecord & Stop {
 }
 
 /** Newest first, and without the allow codes, which may still be good. */
-export function stopsOf({ audit }: Sources): Stop[] {
+function stopsOf({ audit }: Sources): Stop[] {
   return audit()
     .filter(isStop)
-    .map(({ at, verdict, subject, reason, rules, host, session }) => ({
-      at,
-      verdict,
-      subject: redact(subject),
-      reason: reason && redact(reason),
-      rules,
-      host,
-      session,
-    }))
+    .map(({ at, verdict, subject, reason, rules, host, session }) => {
+      return { at, verdict, subject: redact(subject), reason: reason && redact(reason), rules, host, session };
+    })
     .reverse();
 }
 

@@ -7,7 +7,7 @@ import { injectionRisk } from "../../text/injection.ts";
 import { clip, fingerprint, tokensIn } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
 import { describeSize } from "./file/budget.ts";
-import { CONTEXT_MARK } from "./file/document.ts";
+import { withContext } from "./file/document.ts";
 import { type MemoryFile, presenceOf } from "./file/places.ts";
 import { LEVELS } from "./file/tags.ts";
 import { saidIn } from "./instructions.ts";
@@ -47,8 +47,8 @@ function headingOf({ file, section, tags }: Standing): string {
 }
 
 function messageFor(entry: Standing): AgentMessage {
-  const { text, context, level, stale, tags, form, reviews } = entry;
-  const body = clip(text + (context ? CONTEXT_MARK + context : ""), LONGEST_ENTRY);
+  const { level, stale, tags, form, reviews } = entry;
+  const body = clip(withContext(entry), LONGEST_ENTRY);
   const labels = [
     level !== "high" && `[confidence: ${level}]`,
     stale && "[STALE]",
@@ -74,20 +74,15 @@ function byWorth(a: Standing, b: Standing): number {
   );
 }
 
-function noticeOf(
-  project: Project,
-  { file, start, id, tags, withheld }: Standing,
-  { reason, evidence }: Review,
-): Notice {
+function noticeOf(project: Project, entry: Standing, { reason, evidence }: Review): Notice {
+  const { file, start, id, tags, withheld } = entry;
   const place = `${shownPath(project, file.path)}:${start + 1}`;
   const what = withheld || reason === "unsafe" ? "was held back" : "needs review";
-  return {
-    text: `the memory at ${place} ${what}: it ${evidence}. See \`ingrained memory check\`.`,
-    key: id + reason + tags.verified,
-  };
+  const text = `the memory at ${place} ${what}: it ${evidence}. See \`ingrained memory check\`.`;
+  return { text, key: id + reason + tags.verified };
 }
 
-function noticesOf(project: Project, { path, size, overBudget, problems, entries }: Survey): Notice[] {
+function noticesOf(project: Project, { path, overBudget, problems, entries, ...size }: Survey): Notice[] {
   const file = shownPath(project, path);
   const tooLarge = `${file} is over its budget (${describeSize(size)}). What does not fit stays there, and \`recall\` finds it.`;
   return [
@@ -112,11 +107,9 @@ export function compileBriefing(
   const surveys = survey(workspace, files, state, worktree);
   const alreadySaid = saidIn(project, loaded);
   const notices: Notice[] = [];
-  const messages = commands
-    .filter(
-      ({ name }) => !worktree.missingFrom(name, project.root).length && !alreadySaid(name) && !injectionRisk(name),
-    )
-    .map(commandMessage);
+  const isWorthSaying = ({ name }: ProvenCommand) =>
+    !worktree.missingFrom(name, project.root).length && !alreadySaid(name) && !injectionRisk(name);
+  const messages = commands.filter(isWorthSaying).map(commandMessage);
   const given = new Set<string>();
   const tokens = { team: 0, own: 0 };
   for (const entry of surveys.flatMap(({ entries }) => entries).sort(byWorth)) {

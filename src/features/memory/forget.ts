@@ -8,7 +8,7 @@ import { shownPath } from "../../store/paths.ts";
 import { plural } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
 import { readArchive } from "./file/budget.ts";
-import { type Fact, parseMemory } from "./file/document.ts";
+import { type Fact, linesOf, parseMemory } from "./file/document.ts";
 import { removeFacts } from "./file/edits.ts";
 import { allSubagentFiles, type MemoryFile, readMemory, scopeFile, scopeFiles } from "./file/places.ts";
 import { asPlainText } from "./file/tags.ts";
@@ -55,12 +55,12 @@ function targetOf({ project }: Workspace, wanted: string, files: readonly Memory
   return { facts: facts.filter(isTarget), isTarget, eraseLiteral, erase: eraserOf([...literal, ...phrases]) };
 }
 
-function holders(workspace: Workspace, erase: Erase, folders: string[]): string[] {
+function holders(workspace: Workspace, erase: Erase, others: Erased[]): string[] {
   const { project, env } = workspace;
   const files = new Set([
     ...[...scopeFiles(project), ...allSubagentFiles(workspace)].map(({ path }) => path),
     ...HOSTS.flatMap((host) => [...filesIn(host.memoryFolder(project, env)), ...host.instructionFiles(project, env)]),
-    ...folders.flatMap((folder) => filesIn(folder)),
+    ...others.flatMap(({ folders = [] }) => folders.flatMap((folder) => filesIn(folder))),
     ...filesIn(project.personal, { deep: false }),
   ]);
   return [...files].filter((file) => patchesFor(file, erase).length).map((file) => shownPath(project, file));
@@ -83,12 +83,10 @@ export async function forgetMemory(
     ...facts.map(({ id, file, text }) => ({ id, file: file.path, text: redact(text) })),
     ...others.flatMap(({ entries = [] }) => entries),
   ];
-  if (dryRun)
-    return {
-      entries,
-      records: traceFiles(project, theirs).records.filter((file) => patchesFor(file, erase).length),
-      stillIn: [],
-    };
+  if (dryRun) {
+    const records = traceFiles(project, theirs).records.filter((file) => patchesFor(file, erase).length);
+    return { entries, records, stillIn: [] };
+  }
 
   const records = await withSaveLock(project, async () => {
     const shown = readState(project).views.lines;
@@ -107,7 +105,7 @@ export async function forgetMemory(
     for (const file of files) {
       await updateMemory(workspace, file, (source) => {
         const document = parseMemory(source);
-        const lines = parseMemory(removeFacts(document, document.facts.filter(isTarget))).lines;
+        const lines = linesOf(removeFacts(document, document.facts.filter(isTarget)));
         const headings = new Set(document.headings.map(({ line }) => document.lines[line]));
         return lines.map((line) => (headings.has(line) ? eraseLiteral(line) : line)).join("");
       });
@@ -116,13 +114,5 @@ export async function forgetMemory(
   });
   const summary = `forgot ${plural(entries.length, "memory", "memories")}, and erased text in ${plural(records.length, "file")}`;
   audit(project, now, { type: "memory", summary });
-  return {
-    entries,
-    records,
-    stillIn: holders(
-      workspace,
-      erase,
-      others.flatMap(({ folders = [] }) => folders),
-    ),
-  };
+  return { entries, records, stillIn: holders(workspace, erase, others) };
 }

@@ -13,16 +13,15 @@ import { isFarewell } from "./sessions/farewell.ts";
 import { handOver } from "./sessions/handoff.ts";
 import { type MemoryState, readState, tellOnce } from "./state.ts";
 
-export async function memoryAtStart(context: HookContext<"session-start" | "subagent-start">): Promise<void> {
-  const { project, event } = context;
-  if (event.hook === "subagent-start") {
-    const files = subagentFiles(context, event.agent.type, event.host);
-    if (files.length) await briefAgent(context, { files, commands: [] }, readState(project));
-    return;
-  }
-  const state = readState(project);
-  handOver({ ...context, event }, state);
-  await briefAgent(context, { files: scopeFiles(project), commands: bestCommands(state.profile) }, state);
+export async function memoryAtStart(context: HookContext<"session-start">): Promise<void> {
+  const state = readState(context.project);
+  handOver(context, state);
+  await briefAgent(context, { files: scopeFiles(context.project), commands: bestCommands(state.profile) }, state);
+}
+
+export async function memoryAtSubagentStart(context: HookContext<"subagent-start">): Promise<void> {
+  const files = subagentFiles(context, context.event.agent.type, context.event.host);
+  if (files.length) await briefAgent(context, { files, commands: [] }, readState(context.project));
 }
 
 const STAMPED_BYTES = 64 * 1024;

@@ -1,7 +1,7 @@
 import type { Feature } from "../../session/feature.ts";
 import type { MemoryEntry } from "./entries.ts";
 import { foldMemory } from "./fold.ts";
-import { memoryAtPrompt, memoryAtStart } from "./hooks.ts";
+import { memoryAtPrompt, memoryAtStart, memoryAtSubagentStart } from "./hooks.ts";
 
 declare module "../../model/journal.ts" {
   interface EntryKinds {
@@ -14,7 +14,7 @@ export const memory: Feature = {
   isOn: (config) => config.memory.enabled,
   on: {
     "session-start": memoryAtStart,
-    "subagent-start": memoryAtStart,
+    "subagent-start": memoryAtSubagentStart,
     "user-prompt-submit": memoryAtPrompt,
   },
   folds: { memory: foldMemory },

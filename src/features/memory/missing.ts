@@ -87,11 +87,8 @@ export function openWorktree({ root, repository }: Project) {
   }
 
   function lacksFile(name: string, memoryFile: string): boolean {
-    if (
-      isRegenerable(name, { ignored: false }) ||
-      isRegenerable(name.split("/")[0] ?? "", { ignored: name.includes("/") })
-    )
-      return false;
+    const [top = ""] = name.split("/");
+    if (isRegenerable(name, { ignored: false }) || isRegenerable(top, { ignored: name.includes("/") })) return false;
     if (exists(join(root, name)) || exists(join(dirname(memoryFile), name))) return false;
     return !endingIn(name).some((path) => exists(join(root, path)));
   }

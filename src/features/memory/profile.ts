@@ -37,8 +37,7 @@ const MOST_OVERRIDES = 5;
 const LONGEST_COMMAND = 120;
 
 export function startProfile(): Profile {
-  const lists = { agents: [], skills: [], extensions: [], folders: [], commands: [], overrides: [] };
-  return { ...lists, corrections: 0 };
+  return { agents: [], skills: [], extensions: [], folders: [], commands: [], overrides: [], corrections: 0 };
 }
 
 export function mostUsed<T extends Tally>(tallies: readonly T[], most: number): T[] {
@@ -101,26 +100,13 @@ function countResult(profile: Profile, result: ResultEntry, at: number): void {
 }
 
 export function addToProfile(profile: Profile, entry: Entry): void {
-  switch (entry.type) {
-    case "prompt":
-      if (entry.correction) profile.corrections++;
-      break;
-    case "result":
-      countResult(profile, entry, entry.at);
-      break;
-    case "subagent-start":
-      if (entry.agent) countTask(profile, "starts", entry.agent, entry.at, entry.model);
-      break;
-    case "skill-loaded":
-      count(profile.skills, entry.skill, entry.at);
-      break;
-    case "override":
-      profile.overrides = [
-        ...profile.overrides,
-        { at: entry.at, rules: entry.rules, subject: oneLine(entry.subject, 100) },
-      ]
-        .sort((a, b) => a.at - b.at)
-        .slice(-MOST_OVERRIDES);
-      break;
+  const { at } = entry;
+  if (entry.type === "prompt" && entry.correction) profile.corrections++;
+  if (entry.type === "result") countResult(profile, entry, at);
+  if (entry.type === "subagent-start" && entry.agent) countTask(profile, "starts", entry.agent, at, entry.model);
+  if (entry.type === "skill-loaded") count(profile.skills, entry.skill, at);
+  if (entry.type === "override") {
+    const override = { at, rules: entry.rules, subject: oneLine(entry.subject, 100) };
+    profile.overrides = [...profile.overrides, override].sort((a, b) => a.at - b.at).slice(-MOST_OVERRIDES);
   }
 }

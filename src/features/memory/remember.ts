@@ -85,18 +85,14 @@ export async function remember(workspace: Workspace, request: RememberRequest): 
 
   const { path } = scopeFile(project, note.scope);
   const session = request.session && sessionKey(request.session);
-  const taken = weighNote(project, readState(project), readMemory(project, writablePath(path)), {
-    note,
-    session,
-    at: now,
-  });
+  const source = readMemory(project, writablePath(path));
+  const taken = weighNote(project, readState(project), source, { note, session, at: now });
   if (taken.saidIn) return `Not stored: ${shownPath(project, taken.saidIn)} already says this (${taken.id}).`;
 
   await applyChange(workspace, "memory", [{ type: "note", ...note, root: project.root }], session);
   if (readState(project).pending.some((change) => "note" in change && change.note.text === note.text))
     return `Kept, but not yet in ${shownPath(project, path)} (${readErrors(project).at(-1)?.message}). Each save tries again.`;
   const fits = parseMemory(readMemory(project, path)).facts.some(({ id }) => id === taken.id);
-  return (
-    describe(taken, note) + (fits ? "" : " MEMORY.md is full, so it went to the archive, where `recall` finds it.")
-  );
+  const full = fits ? "" : " MEMORY.md is full, so it went to the archive, where `recall` finds it.";
+  return describe(taken, note) + full;
 }

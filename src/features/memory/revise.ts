@@ -6,8 +6,8 @@ import { audit } from "../../store/logs.ts";
 import { shownPath } from "../../store/paths.ts";
 import { listSome, oneLine } from "../../text/plain.ts";
 import { archiveFacts, fitBudget, overBudget, type Size, sizeOf } from "./file/budget.ts";
-import { CONTEXT_MARK, type Fact, factId, type MemoryDocument, parseMemory } from "./file/document.ts";
-import { canBeTagged, removeFacts, retag, reword } from "./file/edits.ts";
+import { type Fact, factId, type MemoryDocument, parseMemory } from "./file/document.ts";
+import { canBeTagged, removeFacts, retag, retagAll, reword } from "./file/edits.ts";
 import { confirmed, dispute } from "./file/notes.ts";
 import { type MemoryFile, readMemory, scopeFiles } from "./file/places.ts";
 import type { Tags } from "./file/tags.ts";
@@ -32,55 +32,38 @@ function findEntry(workspace: Workspace, wanted: string, files: readonly MemoryF
   return entry;
 }
 
-/** The user has decided about an entry: its file is rewritten, and any dispute over it ends. */
-async function saveDecision(
+/**
+ * Carries out the user's decision on an entry, and ends any dispute over it. `change` gets each copy of the entry in
+ * the file, and is not called if it has gone. `summary` is for the audit log, which adds the file.
+ */
+async function decide(
   workspace: Workspace,
-  id: string,
-  file: MemoryFile,
-  rewrite: (source: string) => string,
-): Promise<void> {
-  await withSaveLock(workspace.project, async () => {
-    await updateMemory(workspace, file, rewrite);
-    changeState(workspace.project, ({ disputes }) => delete disputes[id]);
-  });
-}
-
-async function revise(
-  workspace: Workspace,
-  { id, file }: Standing,
-  verb: "confirmed" | "edited",
-  change: (document: MemoryDocument, fact: Fact) => string,
+  { id, file }: Pick<Standing, "id" | "file">,
+  summary: string,
+  change: (document: MemoryDocument, copies: [Fact, ...Fact[]]) => string,
 ): Promise<void> {
   const { project, now } = workspace;
-  await saveDecision(workspace, id, file, (source) => {
-    const document = parseMemory(source);
-    const fact = document.facts.find((each) => each.id === id);
-    return fact ? change(document, fact) : source;
+  await withSaveLock(project, async () => {
+    await updateMemory(workspace, file, (source) => {
+      const document = parseMemory(source);
+      const [first, ...others] = document.facts.filter((fact) => fact.id === id);
+      return first ? change(document, [first, ...others]) : source;
+    });
+    changeState(project, ({ disputes }) => delete disputes[id]);
   });
-  audit(project, now, { type: "memory", summary: `${verb} memory ${id} in ${shownPath(project, file.path)}` });
+  audit(project, now, { type: "memory", summary: `${summary} ${shownPath(project, file.path)}` });
 }
 
 /** The user confirms an entry: it is high as of today, and what contradicted it is flagged in its place. */
-export async function confirmMemory(
-  workspace: Workspace,
-  wanted: string,
-  files = scopeFiles(workspace.project),
-): Promise<string> {
+export async function confirmMemory(workspace: Workspace, wanted: string, files = scopeFiles(workspace.project)) {
   const entry = findEntry(workspace, wanted, files);
   const { id, tags, file, start, reviews } = entry;
-  if (!canBeTagged(entry))
-    throw new FileProblem({
-      file: file.path,
-      line: start + 1,
-      message: "a table or code block takes no tag; change its heading's",
-    });
-  await revise(workspace, entry, "confirmed", (document, fact) =>
-    dispute(
-      retag(document, [fact], () => confirmed(dayOf(workspace.now))),
-      id,
-      (other) => other.id === tags.contradictedBy,
-    ),
-  );
+  const message = "a table or code block takes no tag; change its heading's";
+  if (!canBeTagged(entry)) throw new FileProblem({ file: file.path, line: start + 1, message });
+  await decide(workspace, entry, `confirmed memory ${id} in`, (document, [fact]) => {
+    const text = retag(document, [fact], () => confirmed(dayOf(workspace.now)));
+    return dispute(text, id, (other) => other.id === tags.contradictedBy);
+  });
   const missing = reviews.some(({ reason }) => reason === "missing");
   await withSaveLock(workspace.project, () =>
     changeState(workspace.project, (state) => {
@@ -97,29 +80,20 @@ export async function editMemory(
   wanted: string,
   text: string,
   files = scopeFiles(workspace.project),
-): Promise<string> {
+) {
   const [wording, entry] = [entryText(text), findEntry(workspace, wanted, files)];
-  await revise(workspace, entry, "edited", (document, fact) =>
-    reword(
-      document,
-      fact,
-      wording + (fact.context ? CONTEXT_MARK + fact.context : ""),
-      confirmed(dayOf(workspace.now)),
-    ),
+  await decide(workspace, entry, `edited memory ${entry.id} in`, (document, [fact]) =>
+    reword(document, fact, wording, confirmed(dayOf(workspace.now))),
   );
   return `Reworded ${entry.id}, which is now ${factId(wording)}.`;
 }
 
 /** For a rejection in review. One key must not destroy anything, so the entry is archived, not forgotten. */
 export async function archiveMemory(workspace: Workspace, id: string, file: MemoryFile): Promise<string> {
-  const { project, now } = workspace;
-  await saveDecision(workspace, id, file, (source) => {
-    const document = parseMemory(source);
-    const facts = document.facts.filter((fact) => fact.id === id);
-    archiveFacts(project, now, file, facts);
-    return removeFacts(document, facts);
+  await decide(workspace, { id, file }, `archived memory ${id} from`, (document, copies) => {
+    archiveFacts(workspace, file, copies);
+    return removeFacts(document, copies);
   });
-  audit(project, now, { type: "memory", summary: `archived memory ${id} from ${shownPath(project, file.path)}` });
   return `Moved to the archive. \`ingrained memory forget ${id}\` erases it for good.`;
 }
 
@@ -144,23 +118,12 @@ export async function tidyMemory(workspace: Workspace, file: MemoryFile): Promis
     (entry) => canBeTagged(entry) && !entry.own.contradictedBy && entry.own.marker !== markerOf(entry),
   );
   const markers = new Map(due.map((entry) => [keyOf(entry), markerOf(entry)]));
-  function mark(source: string): string {
-    const document = parseMemory(source);
-    return retag(
-      document,
-      document.facts.filter((fact) => markers.has(keyOf(fact))),
-      (fact) => ({ marker: markers.get(keyOf(fact)) }),
-    );
-  }
+  const mark = (source: string) =>
+    retagAll(source, (fact) => markers.has(keyOf(fact)) && { marker: markers.get(keyOf(fact)) });
   const plan = fitBudget(mark(readMemory(project, file.path)), dayOf(now));
   const isDue = !dryRun && (due.length || plan.evicted.length);
   const archived = isDue ? await withSaveLock(project, () => updateWithinBudget(workspace, file, mark)) : plan.evicted;
   const size = sizeOf(plan.text);
-  return {
-    path: file.path,
-    marked: due.length,
-    archived: archived.map(({ id }) => id),
-    ...size,
-    overBudget: overBudget(size),
-  };
+  const ids = archived.map(({ id }) => id);
+  return { path: file.path, marked: due.length, archived: ids, ...size, overBudget: overBudget(size) };
 }

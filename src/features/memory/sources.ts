@@ -6,7 +6,7 @@ import type { Workspace } from "../../session/workspace.ts";
 import { listFolder, statOf } from "../../store/files.ts";
 import { shownPath } from "../../store/paths.ts";
 import { readArchive } from "./file/budget.ts";
-import { CONTEXT_MARK } from "./file/document.ts";
+import { withContext } from "./file/document.ts";
 import { allSubagentFiles, scopeFiles } from "./file/places.ts";
 import { openWorktree } from "./missing.ts";
 import { describeSummary } from "./sessions/handoff.ts";
@@ -27,16 +27,7 @@ function labelsOf({ tags, level, stale, reviews }: Standing): string[] {
 function fromEntry({ project }: Workspace, entry: Standing): Recallable {
   const { id, text, context, section, file, start, tags } = entry;
   const source = `${shownPath(project, file.path)}:${start + 1}`;
-  return {
-    kind: "memory",
-    id,
-    text,
-    context,
-    section,
-    source,
-    date: tags.verified,
-    labels: labelsOf(entry),
-  };
+  return { kind: "memory", id, text, context, section, source, date: tags.verified, labels: labelsOf(entry) };
 }
 
 function memories(workspace: Workspace): Recallable[] {
@@ -57,16 +48,7 @@ function memories(workspace: Workspace): Recallable[] {
     .filter(({ id }) => !inUse.has(id))
     .map(({ id, section, from, at, tags, text, context }): Recallable => {
       const [source, date] = [`archived from ${shownPath(project, from)}`, tags.verified ?? dayOf(at)];
-      return {
-        kind: "archive",
-        id,
-        text,
-        context,
-        section,
-        source,
-        date,
-        labels: tags.byAgent ? ["agent note"] : [],
-      };
+      return { kind: "archive", id, text, context, section, source, date, labels: tags.byAgent ? ["agent note"] : [] };
     });
   return [...current, ...native, ...archived];
 }
@@ -87,8 +69,6 @@ function sessions({ project }: Workspace): Recallable[] {
 
 export async function everythingRecallable(workspace: Workspace): Promise<Recallable[]> {
   const others = await Promise.all((await inspectors(workspace)).map(({ search }) => search?.(workspace) ?? []));
-  return [...memories(workspace), ...others.flat(), ...sessions(workspace)].map(({ context, ...item }) => ({
-    ...item,
-    text: item.text + (context ? CONTEXT_MARK + context : ""),
-  }));
+  const items = [...memories(workspace), ...others.flat(), ...sessions(workspace)];
+  return items.map(({ context, ...item }) => ({ ...item, text: withContext({ ...item, context }) }));
 }

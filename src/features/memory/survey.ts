@@ -4,11 +4,10 @@ import type { Workspace } from "../../session/workspace.ts";
 import { injectionRisk } from "../../text/injection.ts";
 import { clip } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import type { MemoryScope } from "./entries.ts";
 import { BUDGET, overBudget, type Size, sizeOf } from "./file/budget.ts";
 import { type Fact, parseMemory } from "./file/document.ts";
 import { type MemoryFile, readMemory, scopeFiles } from "./file/places.ts";
-import { contradicted, type Decay, decay, type Level } from "./file/tags.ts";
+import { contradicted, type Decay, decay } from "./file/tags.ts";
 import { openWorktree, type Worktree } from "./missing.ts";
 import { type MemoryState, readState } from "./state.ts";
 
@@ -26,8 +25,7 @@ export interface Standing extends Fact, Decay {
   withheld: boolean;
 }
 
-export interface Survey extends MemoryFile {
-  size: Size;
+export interface Survey extends MemoryFile, Size {
   overBudget: boolean;
   entries: Standing[];
   problems: Problem[];
@@ -50,11 +48,8 @@ function judgeEntry(fact: Fact, file: MemoryFile, today: string, state: MemorySt
   return { ...fact, ...aged, text, context, tags, file, reviews, withheld: aged.expired };
 }
 
-function noteMissing(
-  { id, file, form, text, reviews, expired }: Standing,
-  state: MemoryState,
-  worktree: Worktree,
-): void {
+function noteMissing(entry: Standing, state: MemoryState, worktree: Worktree): void {
+  const { id, file, form, text, reviews, expired } = entry;
   const origin = state.origins[id];
   // The user's file serves every project, so what it names need not be in this one.
   if (file.scope === "user" || form === "code" || origin?.excused) return;
@@ -75,67 +70,39 @@ function weighContradictions(entries: readonly Standing[]): void {
   }
 }
 
-/** Reads the files and judges each entry. A file that cannot be read has a problem and no entries. */
-export function survey(
-  { project, now }: Workspace,
-  files: readonly MemoryFile[],
-  state: MemoryState,
-  worktree?: Worktree,
-): Survey[] {
-  const today = dayOf(now);
+/**
+ * Reads the files and judges each entry. A file that cannot be read has a problem and no entries.
+ * What entries name is looked for only if a `worktree` is given.
+ */
+export function survey(workspace: Workspace, files: readonly MemoryFile[], state: MemoryState, worktree?: Worktree) {
+  const today = dayOf(workspace.now);
   const inTime = timeForFiles();
   const surveys = files.map((file): Survey => {
     try {
-      const text = readMemory(project, file.path);
+      const text = readMemory(workspace.project, file.path);
       const { entries, problems } = inTime(file.path, () => {
-        const { facts, problems } = parseMemory(text);
-        return { entries: facts.map((fact) => judgeEntry(fact, file, today, state)), problems };
+        const document = parseMemory(text);
+        return {
+          entries: document.facts.map((fact) => judgeEntry(fact, file, today, state)),
+          problems: document.problems.map((problem) => ({ file: file.path, ...problem })),
+        };
       });
       if (worktree) for (const entry of entries) noteMissing(entry, state, worktree);
-      return {
-        ...file,
-        size: sizeOf(text),
-        overBudget: overBudget(sizeOf(text)),
-        entries,
-        problems: problems.map((problem) => ({ file: file.path, ...problem })),
-      };
+      const size = sizeOf(text);
+      return { ...file, ...size, overBudget: overBudget(size), entries, problems };
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
-      return { ...file, size: sizeOf(""), overBudget: false, entries: [], problems: [error.problem] };
+      return { ...file, ...sizeOf(""), overBudget: false, entries: [], problems: [error.problem] };
     }
   });
   weighContradictions(surveys.flatMap(({ entries }) => entries));
   return surveys;
 }
 
-export interface MemoryItem {
-  id: string;
-  scope: MemoryScope;
-  file: string;
-  line: number;
-  section?: string;
-  text: string;
-  context?: string;
-  /** Today's level, after decay. */
-  confidence: Level;
-  verified?: string;
-  permanent: boolean;
-  stale: boolean;
-  /** The agent recorded it, and the user has not confirmed it. */
-  byAgent: boolean;
-  withheld: boolean;
-  reviews: Review[];
-}
+/** An entry as the user is shown it. */
+export type MemoryItem = ReturnType<typeof itemOf>;
 
-export interface MemoryOverview {
-  budget: Size;
-  files: (MemoryFile & Size & { overBudget: boolean; entries: MemoryItem[] })[];
-  /** The entries that are waiting for review. */
-  review: MemoryItem[];
-  problems: Problem[];
-}
-
-function itemOf(entry: Standing): MemoryItem {
+function itemOf(entry: Standing) {
   const { id, file, start, section, text, context, level, tags, stale, withheld, reviews } = entry;
   const risk = injectionRisk(wordingOf(entry));
   return {
@@ -146,13 +113,14 @@ function itemOf(entry: Standing): MemoryItem {
     section: section && redact(section),
     text,
     context,
+    /** Today's level, after decay. */
     confidence: level,
     verified: tags.verified,
     permanent: tags.permanent ?? false,
     stale,
     byAgent: tags.byAgent ?? false,
     withheld: withheld || Boolean(risk),
-    reviews: risk ? [...reviews, { reason: "unsafe", evidence: risk }] : reviews,
+    reviews: risk ? [...reviews, { reason: "unsafe" as const, evidence: risk }] : reviews,
   };
 }
 
@@ -171,17 +139,10 @@ export function entriesIn(workspace: Workspace, files: readonly MemoryFile[]): S
   return surveys.flatMap(({ entries }) => entries);
 }
 
-/** Each file's use of its budget, its entries as they judgeEntry today, and what is waiting for review. */
-export function memoryOverview(workspace: Workspace, files = scopeFiles(workspace.project)): MemoryOverview {
+/** Each file's use of its budget, its entries as they stand today, and what is waiting for review. */
+export function memoryOverview(workspace: Workspace, files = scopeFiles(workspace.project)) {
   const surveys = standingOf(workspace, files);
-  const shown = surveys.map(({ path, scope, agent, size, overBudget, entries }) => ({
-    path,
-    scope,
-    agent,
-    ...size,
-    overBudget,
-    entries: entries.map(itemOf),
-  }));
+  const shown = surveys.map(({ problems: _, entries, ...file }) => ({ ...file, entries: entries.map(itemOf) }));
   return {
     budget: BUDGET,
     files: shown,
@@ -189,3 +150,5 @@ export function memoryOverview(workspace: Workspace, files = scopeFiles(workspac
     problems: surveys.flatMap(({ problems }) => problems),
   };
 }
+
+export type MemoryOverview = ReturnType<typeof memoryOverview>;

@@ -11,7 +11,7 @@ import { readMemory, scopeFile, scopeFiles } from "./file/places.ts";
 import { decay } from "./file/tags.ts";
 import { updateMemory, updateWithinBudget } from "./file/update.ts";
 import { referencesIn } from "./missing.ts";
-import type { Change, MemoryState, NoteChange } from "./state.ts";
+import type { MemoryState, NoteChange } from "./state.ts";
 
 const MOST_ORIGINS = 500;
 
@@ -33,12 +33,8 @@ function factsIn(project: Project, path: string): Fact[] {
 }
 
 /** Works out what a note does to `source`, the text of its scope's file. It changes nothing. */
-export function weighNote(
-  project: Project,
-  state: MemoryState,
-  source: string,
-  { note, session, at }: NoteChange,
-): TakenNote {
+export function weighNote(project: Project, state: MemoryState, source: string, change: NoteChange): TakenNote {
+  const { note, session, at } = change;
   const today = dayOf(at);
   const others = scopeFiles(project)
     .filter(({ scope }) => scope !== note.scope)
@@ -50,9 +46,8 @@ export function weighNote(
       return Boolean(session) && (first ? first !== session : tags.verified !== today);
     },
   });
-  for (const { path, facts } of note.scope === "local" && noted.outcome === "added" && !noted.rivals.length
-    ? others
-    : []) {
+  const isNewAndPersonal = note.scope === "local" && noted.outcome === "added" && !noted.rivals.length;
+  for (const { path, facts } of isNewAndPersonal ? others : []) {
     const same = findSame(facts, note.text);
     if (same && !decay(same.tags, today).stale && !same.tags.byAgent && !same.tags.contradictedBy)
       return { text: source, id: same.id, outcome: "known", rivals: [], rivalsElsewhere: [], saidIn: path };
@@ -80,14 +75,8 @@ function worktreeAt({ project, env }: Workspace, root: string): Project {
   return other.root === root && other.personal === project.personal ? other : project;
 }
 
-async function apply(workspace: Workspace, state: MemoryState, change: Change): Promise<true> {
+async function addNote(workspace: Workspace, state: MemoryState, change: NoteChange): Promise<true> {
   const { project } = workspace;
-  if ("passed" in change) {
-    await updateMemory(workspace, scopeFile(project, "local"), (text) =>
-      applyPass(text, change.passed, dayOf(change.at)),
-    );
-    return true;
-  }
   // A note for the team belongs in the worktree where it was made, whichever one is saving.
   const origin = change.root && change.root !== project.root ? worktreeAt(workspace, change.root) : project;
   let taken: TakenNote | undefined;
@@ -101,8 +90,11 @@ async function apply(workspace: Workspace, state: MemoryState, change: Change): 
 
 /** In order. A note whose file cannot be changed now stays pending; a pass will come again. */
 export async function applyChanges(workspace: Workspace, state: MemoryState): Promise<void> {
+  const { project } = workspace;
   for (const change of state.pending.splice(0)) {
-    const done = await attempt(workspace.project, "memory", () => apply(workspace, state, change));
-    if (!done && "note" in change) state.pending.push(change);
+    if ("passed" in change) {
+      const raise = (text: string) => applyPass(text, change.passed, dayOf(change.at));
+      await attempt(project, "memory", () => updateMemory(workspace, scopeFile(project, "local"), raise));
+    } else if (!(await attempt(project, "memory", () => addNote(workspace, state, change)))) state.pending.push(change);
   }
 }

@@ -5,8 +5,8 @@ import { withSaveLock } from "../../session/save.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { oneLine } from "../../text/plain.ts";
 import { redact } from "../../text/redact.ts";
-import { archiveFacts, type Portable, readArchive } from "./file/budget.ts";
-import { factId, parseMemory } from "./file/document.ts";
+import { archiveFacts, readArchive } from "./file/budget.ts";
+import { factId, type Portable, parseMemory } from "./file/document.ts";
 import { addFact } from "./file/edits.ts";
 import { readMemory, scopeFile } from "./file/places.ts";
 import { asPlainText, LEVELS, readDay } from "./file/tags.ts";
@@ -65,28 +65,20 @@ function readRecord(record: unknown, index: number): Portable & { archived?: boo
 }
 
 /** Adds the records that are not here yet to the personal file, with their tags. One bad record stops them all. */
-export async function importMemory(
-  workspace: Workspace,
-  records: readonly unknown[],
-): Promise<{ added: number; known: number }> {
-  const { project, now, dryRun } = workspace;
+export async function importMemory(workspace: Workspace, records: readonly unknown[]) {
+  const { project, dryRun } = workspace;
   const file = scopeFile(project, "local");
   const incoming = records.map(readRecord);
   const here = new Set(
     [...parseMemory(readMemory(project, file.path)).facts, ...readArchive(project)].map(({ id }) => id),
   );
   const fresh = incoming.filter(({ id }) => !here.has(id) && here.add(id));
+  const [archived, current] = [fresh.filter((fact) => fact.archived), fresh.filter((fact) => !fact.archived)];
+  const addAll = (source: string) => current.reduce((text, fact) => addFact(parseMemory(text), fact), source);
   if (fresh.length && !dryRun) {
     await withSaveLock(project, () => {
-      archiveFacts(
-        project,
-        now,
-        file,
-        fresh.filter(({ archived }) => archived),
-      );
-      return updateWithinBudget(workspace, file, (source) =>
-        fresh.filter(({ archived }) => !archived).reduce((text, fact) => addFact(parseMemory(text), fact), source),
-      );
+      archiveFacts(workspace, file, archived);
+      return updateWithinBudget(workspace, file, addAll);
     });
   }
   return { added: fresh.length, known: incoming.length - fresh.length };

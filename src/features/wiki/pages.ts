@@ -46,10 +46,7 @@ function referenceFinder(pages: readonly Page[]): (page: Page) => Page[] {
     }
     for (const [, code, wikiLink, command] of prose.matchAll(MARKED_NAME)) add(named(code ?? wikiLink ?? command));
     for (const [, name, kind = ""] of prose.matchAll(NAME_AND_KIND)) add(named(name), `${kind.toLowerCase()}s`);
-    for (const word of new Set(prose.match(WORD))) {
-      const bare = word.endsWith(".") ? word.slice(0, -1) : word;
-      add(mentioned(bare));
-    }
+    for (const word of new Set(prose.match(WORD))) add(mentioned(word.replace(/\.$/, "")));
     // A namesake of another kind is most likely the source speaking of itself.
     const declared = (target: Page) => target.kind === "skills" && page.skills.includes(target.name);
     return [...found].filter((target) => target !== page && (target.name !== page.name || declared(target)));

@@ -33,6 +33,11 @@ function section(heading: string, content: string): string {
   return content && `## ${heading}\n\n${content}`;
 }
 
+/** A section for each kind of source, with one item for each of its pages. */
+function sectionsByKind(pages: readonly Page[], itemOf: (page: Page) => string): string[] {
+  return KINDS.map((kind) => section(KIND_TITLES[kind], list(pages.filter((page) => page.kind === kind).map(itemOf))));
+}
+
 function paragraphs(...parts: string[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
@@ -47,11 +52,8 @@ export function splitPage(file: string, text: string): { before: string; block: 
   const [start, end] = markers;
   if (!start) return { before: text, block: "", after: "" };
   if (!end || markers.map(([, which]) => which).join() !== "start,end") {
-    throw new FileProblem({
-      file,
-      line: text.slice(0, markers.at(-1)?.index).split("\n").length,
-      message: "needs one ingrained:start line and then one ingrained:end line, or its notes cannot be told apart",
-    });
+    const message = "needs one ingrained:start line and then one ingrained:end line, or its notes cannot be told apart";
+    throw new FileProblem({ file, line: text.slice(0, markers.at(-1)?.index).split("\n").length, message });
   }
   const stop = end.index + end[0].length;
   return { before: text.slice(0, start.index), block: text.slice(start.index, stop), after: text.slice(stop) };
@@ -101,7 +103,7 @@ export function renderIndex(pages: readonly Page[], folder: string): string {
   return paragraphs(
     "# Wiki",
     `One page for each agent, skill, rule and guide. ${link("Architecture", INDEX, ARCHITECTURE)} shows how they refer to each other.`,
-    ...KINDS.map((kind) => section(KIND_TITLES[kind], list(pages.filter((page) => page.kind === kind).map(entry)))),
+    ...sectionsByKind(pages, entry),
   );
 }
 
@@ -135,17 +137,13 @@ export function renderArchitecture(pages: readonly Page[]): string {
   const connected = pages.filter(isConnected);
   const arrows = connected.reduce((sum, { refersTo }) => sum + refersTo.length, 0);
   const drawing = (arrows > MOST_ARROWS ? drawKinds : drawPages)(connected).map((line) => `  ${line}`);
+  const referring = pages.filter(({ refersTo }) => refersTo.length);
   const references = (page: Page) => `${linkTo(page)} → ${page.refersTo.map(linkTo).join(", ")}`;
   return paragraphs(
     "# Architecture",
     `An arrow leads from a source to one that it names or links to. The ${link("index", ARCHITECTURE, INDEX)} describes each.`,
     arrows ? ["```mermaid", "flowchart LR", ...drawing, "```"].join("\n") : "",
-    ...KINDS.map((kind) =>
-      section(
-        KIND_TITLES[kind],
-        list(pages.filter((page) => page.kind === kind && page.refersTo.length).map(references)),
-      ),
-    ),
+    ...sectionsByKind(referring, references),
     section("On their own", list(pages.filter((page) => !isConnected(page)).map(linkTo))),
   );
 }

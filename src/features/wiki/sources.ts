@@ -64,14 +64,6 @@ export function findSourceFiles({ project, folder, globs }: Wiki): { files: Sour
   return { files: [...files.values()], skipped };
 }
 
-export interface Outline {
-  title?: string;
-  headings: string[];
-  opening: string;
-  /** The text without its code blocks and comments. */
-  prose: string;
-}
-
 const HEADING = /^(#{1,6})[ \t]+(.+)/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const NOT_A_SENTENCE = /^(?:\s{4}|\t|[<|]|\[?!\[|\[[^\]]+\]:|[-*_ ]+$)/;
@@ -82,7 +74,7 @@ function wordsOf(markdown: string): string {
 }
 
 /** Reads by line, because a full Markdown parser takes many seconds over a thousand sources. */
-export function outlineOf(markdown: string): Outline {
+export function outlineOf(markdown: string) {
   const lines = proseLines(markdown);
   const headings: { depth: number; text: string }[] = [];
   const opening: string[] = [];
@@ -104,6 +96,7 @@ export function outlineOf(markdown: string): Outline {
     title: title && wordsOf(title),
     headings: headings.filter(({ depth }) => depth === top).map(({ text }) => wordsOf(text)),
     opening: opening.join(" "),
+    /** The text without its code blocks and comments. */
     prose: lines.join("\n"),
   };
 }
@@ -147,13 +140,8 @@ function readRules(project: Project, path: string): Source[] {
   if (problems[0]) throw new FileProblem(problems[0]);
   return rules.map(({ id, title, priority, scope, check, text, document }) => {
     const files = document ? [path, projectPath(project, realPath(document))] : [path];
-    const data = {
-      title: title === id ? id : `${id}: ${title}`,
-      priority,
-      scope,
-      check: JSON.stringify(check?.when),
-      all: check,
-    };
+    const fullTitle = title === id ? id : `${id}: ${title}`;
+    const data = { title: fullTitle, priority, scope, check: JSON.stringify(check?.when), all: check };
     return sourceOf("rules", id, files, { data, body: document ? readFrontmatter(document, text).body : text });
   });
 }
@@ -165,11 +153,6 @@ function nameFromPath({ kind, path, below }: SourceFile): string {
   return kind === "guides" || kind === "rules" ? steps.join("-") : (steps.at(-1) ?? path);
 }
 
-function declaredName(kind: Source["kind"], { data }: Definition): string | undefined {
-  if (kind === "guides") return undefined;
-  return textOf(kind === "rules" ? data.id : data.name);
-}
-
 /** A file is one source, except for an index of rules. */
 export function readSources(project: Project, file: SourceFile): Source[] {
   const { kind, path } = file;
@@ -179,5 +162,6 @@ export function readSources(project: Project, file: SourceFile): Source[] {
   // Globs come with any clone, and must not copy the likes of .env into a page.
   const text = readTeamFile(project, join(project.root, path), { markdown: !isToml }) ?? "";
   const definition = (isToml ? readTomlAgent : readFrontmatter)(path, text);
-  return [sourceOf(kind, declaredName(kind, definition) ?? nameFromPath(file), [path], definition)];
+  const declared = kind === "guides" ? undefined : textOf(definition.data[kind === "rules" ? "id" : "name"]);
+  return [sourceOf(kind, declared ?? nameFromPath(file), [path], definition)];
 }

@@ -96,9 +96,8 @@ export interface WikiFault extends Problem {
 const SYNC = "Run `ingrained wiki sync`.";
 
 function faultOf(drift: Drift, file: string): WikiFault {
-  const { state: type } = drift;
-  if (type === "missing") return { file, type, message: "is missing", fix: SYNC };
-  if (drift.state !== "orphaned") return { file, type, message: "is stale", fix: SYNC };
+  const type = drift.state;
+  if (drift.state !== "orphaned") return { file, type, message: `is ${type}`, fix: SYNC };
   if (!drift.hasNotes) return { file, type, message: "is orphaned: it has no source", fix: SYNC };
   const fix = "Move the notes that you still need, then run `ingrained wiki sync --archive`.";
   return { file, type, message: "is orphaned: it has notes but no source", fix };
@@ -120,13 +119,7 @@ function brokenLinksIn({ project }: Wiki, file: string, coming: ReadonlySet<stri
     // On GitHub, a link such as ../../issues leaves the checkout on purpose.
     if (!isWithin(project.root, target) || coming.has(target) || statOf(target)) return [];
     const fix = "Correct or remove each broken link: they are in notes, which a sync leaves alone.";
-    return {
-      file: projectPath(project, file),
-      line,
-      type: "broken-link",
-      message: `has a broken link to ${url}`,
-      fix,
-    };
+    return { file: projectPath(project, file), line, type: "broken-link", message: `has a broken link to ${url}`, fix };
   });
 }
 

@@ -21,11 +21,7 @@ function sourcesAmong({ folder, globs }: Wiki, paths: readonly string[]): string
 }
 
 /** The edited files that are sources, if a sync has anything to do. Only then are the sources read. Undefined past the time limit. */
-export async function unsyncedSources(
-  project: Project,
-  settings: Config["wiki"],
-  edited: readonly string[],
-): Promise<string[] | undefined> {
+export async function unsyncedSources(project: Project, settings: Config["wiki"], edited: readonly string[]) {
   const open = lazy(() => openWiki(project, settings));
   const sources = withinTime(MATCH_LIMIT_MS, () => sourcesAmong(open(), edited))?.value;
   if (!sources?.length) return sources;

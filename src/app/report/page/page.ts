@@ -5,29 +5,14 @@ import { minuteOf } from "../../../model/time.ts";
 import { RUNTIME_ROOT } from "../../../store/runtime.ts";
 import { type Period, RECENT_DAYS } from "../activity.ts";
 import type { Report, Status } from "../status.ts";
-import {
-  confidenceTrend,
-  correctionRate,
-  counted,
-  figure,
-  heardFrom,
-  msPerHook,
-  promotionRates,
-  suggestionCounts,
-  suggestionRates,
-} from "../wording.ts";
+import * as say from "../wording.ts";
 import { type Content, html, type Markup, weekBars } from "./markup.ts";
 import * as rows from "./rows.ts";
 
+const { counted, figure } = say;
+
 /** More than anyone pages through, and few enough for the page to open at once. */
 const MOST_ROWS = 5000;
-
-export interface Section {
-  id: string;
-  title: string;
-  count: number;
-  markup: Markup;
-}
 
 interface Listing<T> {
   /** Null when the store could not be read. */
@@ -38,7 +23,7 @@ interface Listing<T> {
   empty?: string;
 }
 
-function section<T>(title: string, { records, row, about = [], empty }: Listing<T>): Section[] {
+function section<T>(title: string, { records, row, about = [], empty }: Listing<T>) {
   if (records?.length === 0 && !empty) return [];
   const id = title.toLowerCase().replace(" ", "-");
   const count = records?.length ?? 0;
@@ -59,12 +44,14 @@ ${body}</section>\n`;
   return [{ id, title, count, markup }];
 }
 
-function sectionsOf({ records, instincts, suggestions }: Report): Section[] {
+function sectionsOf({ records, instincts, suggestions }: Report) {
   return [
     section("Instincts", {
       records: records.instincts,
       row: rows.instinctRow,
-      about: instincts ? [`${instincts.active} active`, confidenceTrend(instincts), promotionRates(instincts)] : [],
+      about: instincts
+        ? [`${instincts.active} active`, say.confidenceTrend(instincts), say.promotionRates(instincts)]
+        : [],
       empty: "Nothing learned yet. State a rule in a session, such as “Use pnpm, not npm”.",
     }),
     section("Stops", { records: records.stops, row: rows.stopRow, empty: "No call has had to be stopped." }),
@@ -81,7 +68,7 @@ function sectionsOf({ records, instincts, suggestions }: Report): Section[] {
     section("Suggestions", {
       records: records.suggestions,
       row: rows.suggestionRow,
-      about: suggestions ? [suggestionCounts(suggestions), suggestionRates(suggestions)] : [],
+      about: suggestions ? [say.suggestionCounts(suggestions), say.suggestionRates(suggestions)] : [],
     }),
   ].flat();
 }
@@ -105,27 +92,22 @@ function tiles({ stops, activity }: Status): Markup {
 const COLUMNS: Record<string, (week: Period) => string> = {
   Sessions: ({ sessions }) => figure(sessions),
   Prompts: ({ prompts }) => figure(prompts),
-  Corrections: (week) => (week.corrections ? `${figure(week.corrections)} (${correctionRate(week)})` : "0"),
+  Corrections: (week) => (week.corrections ? `${figure(week.corrections)} (${say.correctionRate(week)})` : "0"),
   Repeated: ({ repeats }) => figure(repeats),
   Stops: ({ stops }) => figure(stops),
   Tokens: ({ tokens }) => figure(tokens),
   "Hook runs": ({ hooks }) => figure(hooks),
-  "Each run": msPerHook,
+  "Each run": say.msPerHook,
 };
 
 /** Newest first, back to the first week in which anything happened. */
 function weekTable(weeks: readonly Period[]): Markup {
   const first = weeks.findIndex(({ hooks, prompts, repeats }) => hooks || prompts || repeats);
-  const rows = weeks
-    .slice(first)
-    .reverse()
-    .map(
-      (week) =>
-        html`<tr><th scope="row">${week.from}</th>${Object.values(COLUMNS).map((cell) => html`<td>${cell(week)}</td>`)}</tr>`,
-    );
+  const cells = (week: Period) => Object.values(COLUMNS).map((cell) => html`<td>${cell(week)}</td>`);
+  const rows = weeks.slice(first).map((week) => html`<tr><th scope="row">${week.from}</th>${cells(week)}</tr>`);
   const heads = ["Week of", ...Object.keys(COLUMNS)].map((name) => html`<th scope="col">${name}</th>`);
   return html`<div class="card scrolls" tabindex="0" role="group" aria-label="Figures by week">
-<table><thead><tr>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;
+<table><thead><tr>${heads}</tr></thead><tbody>${rows.reverse()}</tbody></table></div>`;
 }
 
 const OPENING =
@@ -148,7 +130,7 @@ function body(report: Report): Markup {
     ({ id, title, count }) => html`<a href="#${id}">${title} <span>${figure(count)}</span></a>`,
   );
   const warnings = [...problems, ...(off.length ? [`Switched off: ${off.join(", ")}.`] : [])];
-  const heard = heardFrom(report);
+  const heard = say.heardFrom(report);
   return html`<title>${project} · Ingrained</title>
 <body>
 <div class="side">

@@ -1,7 +1,8 @@
 import type { TeamRule } from "../../../checks/team-file.ts";
 import type { CheckpointSummary } from "../../../features/checkpoints/lines.ts";
 import type { Summary } from "../../../features/memory/sessions/summary.ts";
-import type { Instinct } from "../../../features/rules/instincts/instinct.ts";
+import type { MemoryItem } from "../../../features/memory/survey.ts";
+import type { Evidence, Instinct } from "../../../features/rules/instincts/instinct.ts";
 import { forceOf, isInForce } from "../../../features/rules/instincts/life-cycle.ts";
 import { shortId } from "../../../features/rules/instincts/lookup.ts";
 import type { SuggestionRecord } from "../../../features/skills/outcomes.ts";
@@ -9,7 +10,6 @@ import { hostTitle } from "../../../hosts/index.ts";
 import { dayOf, minuteOf } from "../../../model/time.ts";
 import { clip } from "../../../text/plain.ts";
 import type { Item } from "../queue.ts";
-import type { Memory } from "../sources.ts";
 import type { Stop } from "../status.ts";
 import { counted } from "../wording.ts";
 import { type Content, confidenceLine, html, type Markup } from "./markup.ts";
@@ -63,12 +63,8 @@ function instinctTag(instinct: Instinct): string {
 export function instinctRow(instinct: Instinct): Markup {
   const { behavior, quote, origin, created_at, times_applied, confidence, evidence, check } = instinct;
   const said = quote === behavior ? "Your words" : quote && html`You said <q>${quote}</q>`;
-  const events = evidence
-    .slice(-EVENTS_SHOWN)
-    .map(
-      (event) =>
-        html`<time>${minuteOf(event.at)}</time> <b>${event.kind}</b> ${event.confidence.toFixed(2)} · ${event.detail}`,
-    );
+  const describe = ({ at, kind, confidence, detail }: Evidence) =>
+    html`<time>${minuteOf(at)}</time> <b>${kind}</b> ${confidence.toFixed(2)} · ${detail}`;
   return row({
     tag: instinctTag(instinct),
     title: behavior,
@@ -84,7 +80,7 @@ export function instinctRow(instinct: Instinct): Markup {
       Check: check && code(JSON.stringify(check.when)),
       Skill: instinct.promoted_to_skill,
       "Team rule": instinct.shared_as,
-      Events: lines(events.reverse()),
+      Events: lines(evidence.slice(-EVENTS_SHOWN).reverse().map(describe)),
       "All of it": code(`ingrained why ${shortId(instinct)}`),
     },
   });
@@ -134,14 +130,10 @@ export function sessionRow({ host, asked, branches, files, commits, test, update
   });
 }
 
-export function memoryRow({ text, context, file, line, confidence, verified, stale, reviews }: Memory): Markup {
+export function memoryRow({ text, context, file, line, confidence, verified, stale, reviews }: MemoryItem): Markup {
   const standing = stale ? "stale" : confidence;
-  return row({
-    tag: reviews.length ? "review" : standing,
-    title: text,
-    note: [context, `${file}:${line}`],
-    aside: verified,
-  });
+  const note = [context, `${file}:${line}`];
+  return row({ tag: reviews.length ? "review" : standing, title: text, note, aside: verified });
 }
 
 export function suggestionRow({ skill, reason, confidence, outcome, used, at }: SuggestionRecord): Markup {

@@ -45,10 +45,8 @@ function answer(message: string, options: { json?: boolean }): void {
 }
 
 export async function runRemember(text: string, options: Partial<RememberRequest> & { json?: boolean }): Promise<void> {
-  answer(
-    await remember(await currentWorkspace(), { ...options, text, by: isRunByAgent() ? "agent" : "user" }),
-    options,
-  );
+  const by = isRunByAgent() ? "agent" : "user";
+  answer(await remember(await currentWorkspace(), { ...options, text, by }), options);
 }
 
 export async function runConfirm(entry: string, given: string | undefined, options: FileOptions): Promise<void> {
@@ -72,10 +70,7 @@ async function openInEditor(workspace: Workspace, file: MemoryFile): Promise<voi
   if (status !== 0) throw new UserError(`The editor (${editor}) failed.`, `Check EDITOR, or open ${path} yourself.`);
 }
 
-export async function runEdit(
-  given: string | undefined,
-  options: FileOptions & { entry?: string; text?: string },
-): Promise<void> {
+export async function runEdit(given: string | undefined, options: FileOptions & { entry?: string; text?: string }) {
   const workspace = await currentWorkspace();
   const files = chosenFiles(workspace, given, options);
   const { entry, text } = options;
@@ -92,9 +87,8 @@ export async function runTidy(given: string | undefined, options: FileOptions & 
   const describe = (result: Tidied) => {
     const changes = `${plural(result.marked, "marker")} changed, ${plural(result.archived.length, "entry", "entries")} archived`;
     const left = result.overBudget ? " It is still over budget: what is left is high or permanent, and stays." : "";
-    return plain(
-      `${shownPath(workspace.project, result.path)}${options.dryRun ? " (dry run)" : ""}: ${changes} (${describeSize(result)}).${left}`,
-    );
+    const file = shownPath(workspace.project, result.path) + (options.dryRun ? " (dry run)" : "");
+    return plain(`${file}: ${changes} (${describeSize(result)}).${left}`);
   };
   show(results, options, () => results.map(describe).join("\n") || "There is no memory yet.");
 }
@@ -105,30 +99,20 @@ function describeLoss({ entries, records }: Forgotten): string {
   return `${plural(entries.length, "entry", "entries")}, and the words in ${traces}${listed}`;
 }
 
-export async function runForget(
-  entry: string,
-  given: string | undefined,
-  options: FileOptions & { yes?: boolean },
-): Promise<void> {
+export async function runForget(entry: string, given: string | undefined, options: FileOptions & { yes?: boolean }) {
   const workspace = await currentWorkspace();
   const files = chosenFiles(workspace, given, options);
   if (!options.yes) {
     const plan = await forgetMemory({ ...workspace, dryRun: true }, entry, files);
     if (!(await confirm(`Remove for good ${describeLoss(plan)}`, options))) return;
   }
-  show(await forgetMemory(workspace, entry, files), options, (forgotten) => {
-    const { entries, records, stillIn } = forgotten;
-    const isCommitted = entries.some(({ file }) =>
-      files.some(({ path, scope }) => path === file && scope === "project"),
-    );
-    return plain(
-      [
-        entries.length || records.length
-          ? `Removed ${describeLoss(forgotten)}`
-          : "No entry, journal or archive held that.",
-        ...stillIn.map((holder) => `Still in ${holder}, which \`forget\` does not change.`),
-        ...(isCommitted ? ["If it was committed, git's history still holds it."] : []),
-      ].join("\n"),
-    );
-  });
+  const forgotten = await forgetMemory(workspace, entry, files);
+  const { entries, records, stillIn } = forgotten;
+  const isCommitted = files.some(({ path, scope }) => scope === "project" && entries.some(({ file }) => file === path));
+  const lines = [
+    entries.length || records.length ? `Removed ${describeLoss(forgotten)}` : "No entry, journal or archive held that.",
+    ...stillIn.map((holder) => `Still in ${holder}, which \`forget\` does not change.`),
+    ...(isCommitted ? ["If it was committed, git's history still holds it."] : []),
+  ];
+  show(forgotten, options, () => plain(lines.join("\n")));
 }

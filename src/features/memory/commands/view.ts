@@ -1,4 +1,4 @@
-import { describeProblem } from "../../../model/problem.ts";
+import { describeProblem, type Problem } from "../../../model/problem.ts";
 import { shownPath } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { colors, EXIT, plain, show, warn } from "../../../terminal/terminal.ts";
@@ -63,40 +63,37 @@ export async function runShow(given: string | undefined, options: FileOptions): 
   });
 }
 
-function findingsOf(project: Project, { files, review, problems }: MemoryOverview): string[] {
+const quoted = ({ id, text }: MemoryItem) => `${id} "${oneLine(text, 80)}"`;
+
+function findingsOf({ files, review, problems }: MemoryOverview): Problem[] {
   return [
     ...problems,
     ...files
       .filter(({ overBudget }) => overBudget)
       .map((file) => ({ file: file.path, message: `is over its budget (${describeSize(file)})` })),
-    ...review.flatMap(({ file, line, id, text, reviews }) =>
-      reviews.map(({ evidence }) => ({
-        file,
-        line,
-        message: `[REVIEW NEEDED] ${id} "${oneLine(text, 80)}" ${evidence}`,
-      })),
+    ...review.flatMap((item) =>
+      item.reviews.map(({ evidence }) => ({ ...item, message: `[REVIEW NEEDED] ${quoted(item)} ${evidence}` })),
     ),
-  ].map((problem) => plain(describeProblem({ ...problem, file: shownPath(project, problem.file) })));
+  ];
+}
+
+function staleNote(item: MemoryItem): Problem {
+  return { ...item, message: `[STALE] ${quoted(item)}: verified ${item.verified}, now ${item.confidence}` };
 }
 
 export async function runCheck(given: string | undefined, options: FileOptions): Promise<void> {
   const workspace = await currentWorkspace({ dryRun: true });
   const overview = memoryOverview(workspace, chosenFiles(workspace, given, options));
-  const findings = findingsOf(workspace.project, overview);
+  const findings = findingsOf(overview);
   const entries = overview.files.flatMap((file) => file.entries);
   const stale = entries.filter((entry) => entry.stale && !entry.reviews.length);
   if (findings.length) process.exitCode = EXIT.failed;
   const files = overview.files.map((file) => ({ ...file, entries: file.entries.length }));
-  show({ ...overview, files, stale }, options, () =>
-    [
-      ...findings,
-      ...stale.map(({ file, line, id, text, confidence, verified }) =>
-        plain(
-          `${shownPath(workspace.project, file)}:${line}: [STALE] ${id} "${oneLine(text, 80)}": verified ${verified}, now ${confidence}`,
-        ),
-      ),
-      `${plural(entries.length, "entry", "entries")}, ${stale.length} stale, ${overview.review.length} to review.`,
-      ...(findings.length ? ["Fix with `ingrained memory confirm`, `edit`, `forget` or `tidy`."] : []),
-    ].join("\n"),
-  );
+  const describe = (found: Problem) => describeProblem({ ...found, file: shownPath(workspace.project, found.file) });
+  const lines = [
+    ...[...findings, ...stale.map(staleNote)].map(describe).map(plain),
+    `${plural(entries.length, "entry", "entries")}, ${stale.length} stale, ${overview.review.length} to review.`,
+    ...(findings.length ? ["Fix with `ingrained memory confirm`, `edit`, `forget` or `tidy`."] : []),
+  ];
+  show({ ...overview, files, stale }, options, () => lines.join("\n"));
 }

@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import type { Workspace } from "../../../session/workspace.ts";
 import { appendLines, readLines } from "../../../store/journal.ts";
 import { audit } from "../../../store/logs.ts";
 import { shownPath } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { plural } from "../../../text/plain.ts";
-import { type Fact, parseMemory } from "./document.ts";
+import { type Fact, type Portable, parseMemory } from "./document.ts";
 import { removeFacts } from "./edits.ts";
 import type { MemoryFile } from "./places.ts";
 import { decay, LEVELS } from "./tags.ts";
@@ -50,9 +51,6 @@ export function fitBudget(text: string, today: string): { text: string; evicted:
   return { text: removeFacts(document, evicted), evicted };
 }
 
-/** An entry apart from its place in a file. */
-export type Portable = Pick<Fact, "id" | "text" | "context" | "section" | "tags">;
-
 interface ArchivedFact extends Portable {
   /** ISO 8601. */
   at: string;
@@ -71,12 +69,7 @@ export function readArchive(project: Project): ArchivedFact[] {
 }
 
 /** Call before the entries leave their file. One that is already there is not added again. */
-export function archiveFacts(
-  project: Project,
-  now: number,
-  { path, scope }: MemoryFile,
-  facts: readonly Portable[],
-): void {
+export function archiveFacts({ project, now }: Workspace, { path, scope }: MemoryFile, facts: readonly Portable[]) {
   if (!facts.length) return;
   const file = archiveIn(archiveFolders(project)[scope === "user" ? "user" : "personal"]);
   const keyOf = ({ id, context }: Pick<Fact, "id" | "context">) => `${id} ${context}`;
@@ -84,9 +77,7 @@ export function archiveFacts(
   const at = new Date(now).toISOString();
   const records = facts
     .filter((fact) => !known.has(keyOf(fact)))
-    .map(
-      ({ id, text, context, section, tags }): ArchivedFact => ({ id, at, from: path, section, text, context, tags }),
-    );
+    .map(({ id, text, context, section, tags }) => ({ id, at, from: path, section, text, context, tags }));
   if (!records.length) return;
   appendLines(file, records);
   const summary = `archived ${plural(records.length, "entry", "entries")} of ${shownPath(project, path)}`;

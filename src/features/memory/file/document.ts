@@ -10,6 +10,7 @@ type Block = { start: number; end: number } & ({ form: Form } | { form: "heading
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+|$)/;
 const RULE = /^ {0,3}(?:-{3,}|={3,}|\*{3,}|_{3,}|(?:[-*] ){2,}[-*])$/;
+
 function endOfText(
   lines: readonly string[],
   start: number,
@@ -61,15 +62,10 @@ function* blocksOf(lines: readonly string[]): Generator<Block> {
     const form = formOf(line);
     end = endOfText(lines, start, form === "item", enclosures);
     const underline = form === "paragraph" ? /^(?:={3,}|-{3,})$/.exec(lines[end] ?? "")?.[0] : undefined;
-    if (underline)
-      yield {
-        start,
-        end,
-        form: "heading",
-        depth: underline.startsWith("=") ? 1 : 2,
-        title: lines.slice(start, end).join(" "),
-      };
-    else yield { start, end, form };
+    const depth = underline?.startsWith("=") ? 1 : 2;
+    yield underline
+      ? { start, end, form: "heading", depth, title: lines.slice(start, end).join(" ") }
+      : { start, end, form };
   }
 }
 
@@ -91,6 +87,9 @@ export interface Fact {
   tags: Tags;
 }
 
+/** An entry apart from its place in a file. */
+export type Portable = Pick<Fact, "id" | "text" | "context" | "section" | "tags">;
+
 interface Heading {
   line: number;
   depth: number;
@@ -108,10 +107,18 @@ export interface MemoryDocument {
 
 export const CONTEXT_MARK = " — context: ";
 
+/** An entry's words as they are written in a file. */
+export function withContext({ text, context }: { text: string; context?: string }): string {
+  return context ? text + CONTEXT_MARK + context : text;
+}
+
 export function factId(text: string): string {
   const wording = text.normalize().toLowerCase().replace(/\s+/g, " ").trim().replace(/[.!]$/, "");
   return fingerprint(wording).slice(-7);
 }
+
+/** With their line endings. */
+export const linesOf = (source: string): string[] => source.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** The lines without endings. Those of the generated sections are emptied, but for a rule that ends an entry. */
 function visibleLines(source: string): string[] {
@@ -127,12 +134,7 @@ function visibleLines(source: string): string[] {
 
 /** Reads by lines, so that an edit can leave every other byte as it is. */
 export function parseMemory(source: string): MemoryDocument {
-  const document: MemoryDocument = {
-    lines: source.match(/[^\n]*\n|[^\n]+/g) ?? [],
-    facts: [],
-    headings: [],
-    problems: [],
-  };
+  const document: MemoryDocument = { lines: linesOf(source), facts: [], headings: [], problems: [] };
   const lines = visibleLines(source);
   let above: Heading[] = [];
 
@@ -152,18 +154,10 @@ export function parseMemory(source: string): MemoryDocument {
   function addFact(start: number, end: number, form: Form): void {
     const written = lines.slice(start, end).join("\n");
     const { text: body, tags: own } = form === "code" ? { text: written, tags: {} } : untag(written, start);
-    const [text = "", ...context] = body.replace(BULLET, "").trim().split(CONTEXT_MARK);
+    const [text = "", ...rest] = body.replace(BULLET, "").trim().split(CONTEXT_MARK);
     const tags = Object.assign({}, ...above.map((heading) => heading.tags), own);
-    const place = { start, end, form, section: above.at(-1)?.title };
-    if (text)
-      document.facts.push({
-        id: factId(text),
-        ...place,
-        text,
-        context: context.join(CONTEXT_MARK) || undefined,
-        own,
-        tags,
-      });
+    const [section, context] = [above.at(-1)?.title, rest.join(CONTEXT_MARK) || undefined];
+    if (text) document.facts.push({ id: factId(text), start, end, form, section, text, context, own, tags });
     // Tags alone on the line under a heading are the heading's.
     else if (form === "paragraph" && (document.facts.at(-1)?.start ?? -1) < (above.at(-1)?.line ?? -1))
       Object.assign(above.at(-1)?.tags ?? {}, own);

@@ -1,22 +1,13 @@
 import { BULLET, fenceOf } from "../../../text/markdown.ts";
 import { lineEndOf } from "../../../text/plain.ts";
-import { CONTEXT_MARK, type Fact, type MemoryDocument } from "./document.ts";
+import { type Fact, type MemoryDocument, type Portable, parseMemory, withContext } from "./document.ts";
 import { readTags, type Tags, writeTags } from "./tags.ts";
 import { findViews, gapAfter } from "./views.ts";
 
-interface NewFact {
-  text: string;
-  context?: string;
-  section?: string;
-  tags: Tags;
-}
+type Rewrite = (written: string, fact: Fact) => string;
 
 /** Replaces the lines of some entries. Every other byte stays, a BOM before the first of them included. */
-function replaceFacts(
-  { lines }: MemoryDocument,
-  facts: readonly Fact[],
-  rewrite: (written: string, fact: Fact) => string,
-) {
+function replaceFacts({ lines }: MemoryDocument, facts: readonly Fact[], rewrite: Rewrite): string {
   const result = [...lines];
   for (const fact of facts) {
     const written = lines.slice(fact.start, fact.end).join("");
@@ -45,10 +36,21 @@ export function retag(document: MemoryDocument, facts: readonly Fact[], change: 
   });
 }
 
+/** The same for each entry of a text to which `change` gives tags. */
+export function retagAll(source: string, change: (fact: Fact) => Tags | false): string {
+  const document = parseMemory(source);
+  return retag(document, document.facts, (fact) => change(fact) || {});
+}
+
 export function reword(document: MemoryDocument, fact: Fact, text: string, tags: Tags): string {
   return replaceFacts(document, [fact], (written) => {
     const bullet = (fact.form === "item" && BULLET.exec(written)?.[0]) || "- ";
-    return bullet + text + writeTags({ ...fact.own, ...tags }) + (/\r?\n$/.exec(written)?.[0] ?? "");
+    return (
+      bullet +
+      withContext({ ...fact, text }) +
+      writeTags({ ...fact.own, ...tags }) +
+      (/\r?\n$/.exec(written)?.[0] ?? "")
+    );
   });
 }
 
@@ -76,11 +78,14 @@ function endOfSection({ lines, headings, facts }: MemoryDocument, section: strin
 }
 
 /** Adds an item at the end of its section, or in a new section above the generated ones. */
-export function addFact(document: MemoryDocument, { text, context, section = "Notes", tags }: NewFact): string {
+export function addFact(
+  document: MemoryDocument,
+  { text, context, section = "Notes", tags }: Omit<Portable, "id">,
+): string {
   const { lines, facts } = document;
   const source = lines.join("");
   const eol = lineEndOf(source);
-  const item = writeFact(text + (context ? CONTEXT_MARK + context : ""), tags).replace(/\r?\n/g, eol) + eol;
+  const item = writeFact(withContext({ text, context }), tags).replace(/\r?\n/g, eol) + eol;
   const line = endOfSection(document, section);
   const cut = line === undefined ? (findViews(source)?.start ?? source.length) : lines.slice(0, line).join("").length;
   const [before, after] = [source.slice(0, cut), source.slice(cut)];

@@ -2,7 +2,7 @@ import { contradicts, isSameClaim, readClaim } from "../../../text/claims.ts";
 import { escapeRegExp } from "../../../text/plain.ts";
 import type { Note, NoteKind } from "../entries.ts";
 import { type Fact, factId, parseMemory } from "./document.ts";
-import { addFact, retag } from "./edits.ts";
+import { addFact, retag, retagAll } from "./edits.ts";
 import { contradicted, decay, type Tags } from "./tags.ts";
 
 const SECTIONS: Record<NoteKind, string> = {
@@ -48,8 +48,7 @@ export function findRivals(facts: readonly Fact[], note: Pick<Note, "text" | "co
 
 /** Demotes and flags the entries that `isRival` picks. */
 export function dispute(source: string, by: string, isRival: (fact: Fact) => boolean): string {
-  const document = parseMemory(source);
-  return retag(document, document.facts.filter(isRival), ({ tags }) => contradicted(tags, by));
+  return retagAll(source, (fact) => isRival(fact) && contradicted(fact.tags, by));
 }
 
 function record(source: string, note: Note, { today, isSecondSession }: Sighting): Omit<Noted, "rivals"> {
@@ -98,8 +97,7 @@ function isProvenBy({ text, tags }: Fact, command: string): boolean {
 
 /** Raises the entries that a passing run confirms. An untagged entry is already high and ageless, and is left so. */
 export function applyPass(source: string, command: string, today: string): string {
-  const document = parseMemory(source);
   const isOpenToProof = ({ tags }: Fact) => (tags.verified ? tags.verified <= today : Boolean(tags.confidence));
-  const proven = document.facts.filter((fact) => isOpenToProof(fact) && isProvenBy(fact, command));
-  return retag(document, proven, () => ({ confidence: "high", verified: today, marker: undefined }));
+  const proven: Tags = { confidence: "high", verified: today, marker: undefined };
+  return retagAll(source, (fact) => isOpenToProof(fact) && isProvenBy(fact, command) && proven);
 }

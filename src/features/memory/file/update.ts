@@ -66,11 +66,7 @@ export function rewriteFile(file: string, change: Change, newMode: number): void
 }
 
 /** Changes a MEMORY.md. Call it under the save lock. */
-export async function updateMemory(
-  { project }: Workspace,
-  file: MemoryFile,
-  change: (text: string) => string,
-): Promise<void> {
+export async function updateMemory({ project }: Workspace, file: MemoryFile, change: Change): Promise<void> {
   const rewrite = () => rewriteFile(writablePath(file.path), change, file.scope === "project" ? 0o644 : 0o600);
   // Each project has a save lock of its own, and they all share the user's files.
   if (file.scope === "user") await withLock(join(project.user, "memory.lock"), SECOND, rewrite);
@@ -78,15 +74,11 @@ export async function updateMemory(
 }
 
 /** Also moves what then exceeds the budget to the archive, and returns that. */
-export async function updateWithinBudget(
-  workspace: Workspace,
-  file: MemoryFile,
-  change: (text: string) => string,
-): Promise<Fact[]> {
+export async function updateWithinBudget(workspace: Workspace, file: MemoryFile, change: Change): Promise<Fact[]> {
   let archived: Fact[] = [];
   await updateMemory(workspace, file, (source) => {
     const { text, evicted } = fitBudget(change(source), dayOf(workspace.now));
-    archiveFacts(workspace.project, workspace.now, file, evicted);
+    archiveFacts(workspace, file, evicted);
     archived = evicted;
     return text;
   });

@@ -63,22 +63,18 @@ function userModel(profile: Profile, { corrections }: InstinctLines): string[] {
       .sort()
       .join(", "),
   );
+  const skills = mostUsed(profile.skills, MOST.skills).map(
+    ({ name, count, lastAt }) => `  - ${cell(name)}: ${plural(count, "use")}, last ${dayOf(lastAt)}`,
+  );
+  const overrides = profile.overrides.map(
+    ({ at, rules, subject }) => `  - ${dayOf(at)}: ${cell(subject)} (${cell(rules.join(", "), 80)})`,
+  );
   return [
     ...(kinds ? [`- Expertise: ${kinds} files${folders ? `, mostly in ${folders}` : ""}`] : []),
     ...(profile.corrections ? [`- Prompts that corrected the agent: ${profile.corrections}`] : []),
     ...group("Correction patterns", corrections),
-    ...group(
-      "Skills",
-      mostUsed(profile.skills, MOST.skills).map(
-        ({ name, count, lastAt }) => `  - ${cell(name)}: ${plural(count, "use")}, last ${dayOf(lastAt)}`,
-      ),
-    ),
-    ...group(
-      "Last overrides",
-      profile.overrides
-        .toReversed()
-        .map(({ at, rules, subject }) => `  - ${dayOf(at)}: ${cell(subject)} (${cell(rules.join(", "), 80)})`),
-    ),
+    ...group("Skills", skills),
+    ...group("Last overrides", overrides.reverse()),
   ];
 }
 

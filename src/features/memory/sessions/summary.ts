@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { parseJson } from "../../../hosts/fields.ts";
 import type { HostId, Outcome } from "../../../model/event.ts";
 import type { Entry, ResultEntry } from "../../../model/journal.ts";
 import { listFolder, readRange } from "../../../store/files.ts";
@@ -7,13 +8,6 @@ import type { Project } from "../../../store/project.ts";
 import { BULLET, proseLines } from "../../../text/markdown.ts";
 import { fingerprint, oneLine } from "../../../text/plain.ts";
 import { isFarewell } from "./farewell.ts";
-
-/** What the agent's last message of a turn says about the state of the work. */
-export interface Closing {
-  gist: string;
-  decisions: string[];
-  open: string[];
-}
 
 const ITEM_LENGTH = 160;
 const GIST_LENGTH = 240;
@@ -37,7 +31,8 @@ function decisionsIn(text: string): string[] {
     .map((sentence) => oneLine(sentence, ITEM_LENGTH));
 }
 
-export function readClosing(message: string): Closing {
+/** What the agent's last message of a turn says about the state of the work. */
+export function readClosing(message: string): { gist: string; decisions: string[]; open: string[] } {
   const prose: string[] = [];
   const open: string[] = [];
   let underOpenTitle = false;
@@ -92,13 +87,17 @@ export interface Summary {
   midTurn?: boolean;
 }
 
-const MOST = { asked: 12, files: 60, commits: 20, decisions: 10, open: 6, branches: 10 };
+const MOST = { asked: 12, files: 60, commits: 20, decisions: 10, open: 6, noted: 6, branches: 10 };
 const REQUEST_LENGTH = 300;
 const NO_REQUEST =
   /^(?:y|yes|no|ok|okay|sure|go on|go ahead|continue|proceed|thanks|thank you|allow \w+|\/compact)[.!]*$/i;
 
 function keepLast(list: readonly string[], added: readonly string[], most: number): string[] {
   return [...new Set([...list.filter((item) => !added.includes(item)), ...added])].slice(-most);
+}
+
+function addTo(summary: Summary, list: keyof typeof MOST, added: readonly string[]): void {
+  summary[list] = keepLast(summary[list], added, MOST[list]);
 }
 
 export function startSummary(session: string, at: number): Summary {
@@ -117,8 +116,7 @@ export function isBlank(summary: Summary): boolean {
 /** Call when the session is seen working on a branch. */
 export function workOn(summary: Summary, branch: string | undefined): void {
   summary.branch = branch;
-  if (branch && summary.branches.at(-1) !== branch)
-    summary.branches = keepLast(summary.branches, [branch], MOST.branches);
+  if (branch && summary.branches.at(-1) !== branch) addTo(summary, "branches", [branch]);
 }
 
 function addRequest(summary: Summary, text: string): void {
@@ -128,7 +126,7 @@ function addRequest(summary: Summary, text: string): void {
   if (NO_REQUEST.test(request)) return;
   const [first = request, ...later] = summary.asked;
   summary.asked = [first, ...keepLast(later, request === first ? [] : [request], MOST.asked - 1)];
-  summary.decisions = keepLast(summary.decisions, decisionsIn(text), MOST.decisions);
+  addTo(summary, "decisions", decisionsIn(text));
 }
 
 /** A session that is killed never says where it ended up, so its own switches are followed. */
@@ -140,10 +138,10 @@ function branchEntered(command: string): string | undefined {
 function addResult(summary: Summary, { outcome, command, run, error, edited, commits }: ResultEntry): void {
   if (outcome === "cancelled") return;
   if (edited?.length && outcome !== "failure") {
-    summary.files = keepLast(summary.files, edited, MOST.files);
+    addTo(summary, "files", edited);
     if (summary.test) summary.test.editedSince = true;
   }
-  if (commits) summary.commits = keepLast(summary.commits, commits, MOST.commits);
+  if (commits) addTo(summary, "commits", commits);
   if (!command) return;
   if (run === "test") summary.test = { command: oneLine(command, 120), outcome, error };
   if (outcome === "success") summary.branch = branchEntered(command) ?? summary.branch;
@@ -151,7 +149,7 @@ function addResult(summary: Summary, { outcome, command, run, error, edited, com
 
 function addClosing(summary: Summary, message: string): void {
   const { gist, decisions, open } = readClosing(message);
-  summary.decisions = keepLast(summary.decisions, decisions, MOST.decisions);
+  addTo(summary, "decisions", decisions);
   // The answer to a farewell says goodbye, and must not replace the account of the work.
   if (summary.midTurn || !summary.lastMessage) summary.lastMessage = gist || undefined;
   if (summary.midTurn || open.length) summary.open = open.slice(0, MOST.open);
@@ -176,8 +174,8 @@ export function addToSummary(summary: Summary, entry: Entry): void {
       addClosing(summary, entry.message);
       break;
     case "note":
-      if (entry.kind === "decision") summary.decisions = keepLast(summary.decisions, [entry.text], MOST.decisions);
-      if (entry.kind === "open") summary.noted = keepLast(summary.noted, [entry.text], MOST.open);
+      if (entry.kind === "decision") addTo(summary, "decisions", [entry.text]);
+      if (entry.kind === "open") addTo(summary, "noted", [entry.text]);
       break;
     default:
       return;
@@ -204,11 +202,7 @@ export function openSummaries(project: Project) {
     linesByFile.set(file, lines);
     const opening = `{"session":${JSON.stringify(session)},`;
     const index = lines.findLastIndex((line) => line.startsWith(opening));
-    try {
-      return { file, lines, index, summary: JSON.parse(lines[index] ?? "null") as Summary | null };
-    } catch {
-      return { file, lines, index, summary: null };
-    }
+    return { file, lines, index, summary: parseJson(lines[index] ?? "null") as Summary | null | undefined };
   }
 
   return {

@@ -15,7 +15,7 @@ import { parseYaml } from "../../../store/yaml.ts";
 import { describeTeamFiles, EXIT, plain, show } from "../../../terminal/terminal.ts";
 import { currentWorkspace } from "../../../terminal/workspace.ts";
 import { plural, withLf, withLineEndsOf } from "../../../text/plain.ts";
-import { ingestSource, type SyncOptions, type SyncReport, syncWiki } from "../sync.ts";
+import { ingestSource, lintWiki, type SyncOptions, type SyncReport, syncWiki } from "../sync.ts";
 import { openWiki, type Wiki } from "../wiki.ts";
 
 const WORKFLOW = "ingrained-wiki.yml";
@@ -98,7 +98,7 @@ export async function runIngest(path: string, options: Options): Promise<void> {
 }
 
 export async function runLint(options: Options): Promise<void> {
-  const faults = (await import("../sync.ts")).lintWiki(await currentWiki());
+  const faults = lintWiki(await currentWiki());
   const json = faults.map(({ fix, ...fault }) => ({ ...fault, mend: fix }));
   show(json, options, () =>
     faults.length
