@@ -27,14 +27,11 @@ export async function runList(options: { json?: boolean }): Promise<void> {
     const isAdded = installers.map(({ agentFile }) => statOf(join(project.root, agentFile(agent).file)));
     return { name: agent.name, description: agent.description, installed: HOST_IDS.filter((_, at) => isAdded[at]) };
   });
-  show(agents, options, () =>
-    agents
-      .map(({ name, description, installed }) => {
-        const state = installed.length ? `added for ${installed.join(" and ")}` : "not added";
-        return `${name} (${state})\n  ${description}`;
-      })
-      .join("\n\n"),
-  );
+  const described = agents.map(({ name, description, installed }) => {
+    const state = installed.length ? `added for ${installed.join(" and ")}` : "not added";
+    return `${name} (${state})\n  ${description}`;
+  });
+  show(agents, options, () => described.join("\n\n"));
 }
 
 export async function runAdd(name: string, options: { host?: HostId; json?: boolean }): Promise<void> {

@@ -52,11 +52,11 @@ export async function runAllow(code: string | undefined, reach: Reach, options: 
 export async function showLog(options: { limit: number; json?: boolean }): Promise<void> {
   const { project } = await currentWorkspace({ dryRun: true });
   show(readAudit(project).slice(-options.limit).map(redactRecord), options, (records) => {
-    const rows = records.map(({ at, type, summary, code }) => [
-      minuteOf(at),
-      type,
-      String(code ?? ""),
-      clip(summary, 300),
+    const rows = records.map((each) => [
+      minuteOf(each.at),
+      each.type,
+      String(each.code ?? ""),
+      clip(each.summary, 300),
     ]);
     return rows.length ? table(["when", "type", "code", "what"], rows) : "Nothing has been stopped or noted yet.";
   });

@@ -17,7 +17,6 @@ import { dataOf, uninstall } from "../install/uninstall.ts";
 type Flags = Partial<Record<"team" | "user" | "all" | "purge" | "yes" | "dryRun" | "json", boolean>> & {
   host?: Host[];
 };
-type Listed = Pick<Change, "file" | "what" | "action">;
 
 function projectAt(dir: string): Project {
   if (!statOf(dir)?.isDirectory()) throw new UserError(`${dir} is not a folder.`, "Name a folder of your project.");
@@ -27,9 +26,9 @@ function projectAt(dir: string): Project {
 }
 
 /** Contents are left out, since a settings file may hold secrets. */
-const listed = (changes: Change[]): Listed[] => changes.map(({ file, what, action }) => ({ file, what, action }));
+const listed = (changes: Change[]) => changes.map(({ file, what, action }) => ({ file, what, action }));
 
-function changeLines(project: Project, changes: Listed[]): string[] {
+function changeLines(project: Project, changes: Change[]): string[] {
   const lines = changes.map(({ file, what, action }) => {
     const path = what === "skills" ? `${dirname(dirname(file))}/ingrained-*` : file;
     return `  ${action}  ${plain(shownPath(project, path))}  ${colors.dim(`(${what})`)}`;
@@ -47,16 +46,8 @@ export async function runInit(dir: string, flags: Flags): Promise<void> {
     ...(await Promise.all(hosts.map((host) => stepsLeftIn(project, process.env, host)))).flat(),
   ];
   const ids = hosts.map(({ id }) => id);
-  const result = {
-    version: VERSION,
-    scope,
-    root: project.root,
-    hosts: ids,
-    dryRun,
-    changes: listed(changes),
-    stepsLeft,
-  };
-  show(result, flags, () => {
+  const result = { version: VERSION, scope, root: project.root, hosts: ids, dryRun, changes: listed(changes) };
+  show({ ...result, stepsLeft }, flags, () => {
     const done = dryRun ? "would be installed" : "is installed";
     const state = changes.length ? done : "is already installed";
     const place = scope === "user" ? "all your projects" : plain(project.name);

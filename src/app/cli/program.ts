@@ -93,15 +93,23 @@ function helpOn(command: Command, [name, ...rest]: string[]): string[] {
  */
 function spellOut(program: Command, words: string[]): string[] {
   const [first, ...rest] = words;
-  if (first === undefined || first === "help")
-    return helpOn(
-      program,
-      rest.filter((word) => !word.startsWith("-")),
-    );
+  const isName = (word: string) => !word.startsWith("-");
+  if (first === undefined || first === "help") return helpOn(program, rest.filter(isName));
   const group = childOf(program, first);
   const listing = group && LISTING.find((name) => childOf(group, name));
-  const namesNone = (rest[0] ?? "-").startsWith("-") && !rest.some((word) => HELP_FLAGS.includes(word));
+  const namesNone = !isName(rest[0] ?? "-") && !rest.some((word) => HELP_FLAGS.includes(word));
   return listing && namesNone ? [first, listing, ...rest] : words;
+}
+
+/** Returns the exit code. */
+function reportFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  if (error instanceof Cancelled) return EXIT.cancelled;
+  warn(`ingrained: ${messageOf(error)}`);
+  // The system's errors name their cause. Any other is a fault of ours, which a report must be able to locate.
+  if (!(error instanceof UserError || codeOf(error))) for (const line of sourceLines(error)) warn(`  at ${line}`);
+  warn(error instanceof UserError ? (error.fix ?? "") : "`ingrained doctor` may show the cause.");
+  return error instanceof UsageError ? EXIT.usage : EXIT.failed;
 }
 
 export async function runCli(argv: string[]): Promise<void> {
@@ -127,18 +135,6 @@ export async function runCli(argv: string[]): Promise<void> {
   try {
     await program.parseAsync(spellOut(program, argv.slice(2)), { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-      return;
-    }
-    if (error instanceof Cancelled) {
-      process.exitCode = EXIT.cancelled;
-      return;
-    }
-    warn(`ingrained: ${messageOf(error)}`);
-    // The system's errors name their cause. Any other is a fault of ours, which a report must be able to locate.
-    if (!(error instanceof UserError || codeOf(error))) for (const line of sourceLines(error)) warn(`  at ${line}`);
-    warn(error instanceof UserError ? (error.fix ?? "") : "`ingrained doctor` may show the cause.");
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+    process.exitCode = reportFailure(error);
   }
 }

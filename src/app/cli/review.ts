@@ -100,23 +100,17 @@ const keyboard: Keyboard = {
 
 type Choice = Decision | "skip" | "quit";
 
-const KEYS: Record<Choice, { key: string; label: string }> = {
-  accept: { key: "a", label: "accept" },
-  edit: { key: "e", label: "edit" },
-  reject: { key: "r", label: "reject" },
-  share: { key: "t", label: "share with team" },
-  skip: { key: "s", label: "skip" },
-  quit: { key: "q", label: "quit" },
-};
+const KEYS: Record<Choice, string> = { accept: "a", edit: "e", reject: "r", share: "t", skip: "s", quit: "q" };
 /** Escape, Ctrl-C and Ctrl-D. */
 const LEAVING = ["\x1b", "\x03", "\x04"];
 
 async function ask({ decisions }: Item, keyboard: Keyboard): Promise<Choice> {
   const choices: Choice[] = [...decisions, "skip", "quit"];
-  print(`  ${choices.map((choice) => `${colors.cyan(`[${KEYS[choice].key}]`)} ${KEYS[choice].label}`).join("  ")}`);
+  const label = (choice: Choice) => (choice === "share" ? "share with team" : choice);
+  print(`  ${choices.map((choice) => `${colors.cyan(`[${KEYS[choice]}]`)} ${label(choice)}`).join("  ")}`);
   for (;;) {
     const sent = (await keyboard.key()).toLowerCase();
-    const choice = LEAVING.includes(sent) ? "quit" : choices.find((each) => KEYS[each].key === sent);
+    const choice = LEAVING.includes(sent) ? "quit" : choices.find((each) => KEYS[each] === sent);
     if (choice) return choice;
   }
 }
@@ -192,15 +186,13 @@ function renderQueue(queue: readonly Item[]): string {
 /** By an id or the start of one. The same memory may stand in several files, so one id can mean several items. */
 function itemsNamed(queue: readonly Item[], given: string): Item[] {
   const wanted = given.trim().toLowerCase();
-  const namesOf = (item: Item) =>
-    ("instinct" in item ? [item.instinct, item.instinct.replace(/^inst-/, "")] : [item.id]).map((id) =>
-      id.toLowerCase(),
-    );
+  const idOf = (item: Item) => ("instinct" in item ? item.instinct : item.id).toLowerCase();
+  const namesOf = (item: Item) => ("instinct" in item ? [idOf(item), idOf(item).replace(/^inst-/, "")] : [idOf(item)]);
   const exact = queue.filter((item) => namesOf(item).includes(wanted));
   const found = exact.length
     ? exact
     : queue.filter((item) => wanted && namesOf(item).some((id) => id.startsWith(wanted)));
-  const distinct = new Set(found.map((item) => namesOf(item)[0])).size;
+  const distinct = new Set(found.map(idOf)).size;
   if (distinct === 1) return found;
   throw new UserError(
     distinct ? `More than one id starts with ${given}.` : `Nothing with the id ${given} awaits review.`,

@@ -7,6 +7,8 @@ import { settingsReader, unreadable, valueAt } from "../../hosts/settings-file.t
 import { HOOKS, type Hook, type HostId } from "../../model/event.ts";
 import { type Check, note, ok, problem, type Result, RUN_INIT } from "../../model/health.ts";
 import { ago, SECOND } from "../../model/time.ts";
+import type { Usage } from "../../session/usage.ts";
+import type { Workspace } from "../../session/workspace.ts";
 import { statOf } from "../../store/files.ts";
 import type { Environment, Project } from "../../store/project.ts";
 import { RUNTIME_ROOT, VERSION } from "../../store/runtime.ts";
@@ -32,8 +34,8 @@ interface Examined extends HostSetup {
 /** A hooks file in the project may have come with the clone, so only a command that `init` would write is run. */
 function isFromInit({ project, host, installer }: Examined, { event, handler }: PlacedHandler): boolean {
   return (["team", "project"] as const).some((scope) => {
-    const expected = tableOf({ host: host.id, scope, local: true }, installer, runtimeLink(project))[event]?.[0]
-      ?.hooks[0];
+    const table = tableOf({ host: host.id, scope, local: true }, installer, runtimeLink(project));
+    const expected = table[event]?.[0]?.hooks[0];
     return isDeepStrictEqual([handler.command, handler.args], [expected?.command, expected?.args]);
   });
 }
@@ -73,12 +75,8 @@ function checkSource(examined: Examined, source: HookSource, isRepeat: boolean):
     return [...results, problem("self-test", `the commands in ${file} are not as init writes them here`, again)];
   if (isRepeat) return results;
   const failure = selfTest(host, installer, source, env);
-  return [
-    ...results,
-    failure
-      ? problem("self-test", `self-test: ${failure}`, again)
-      : ok("self-test", "self-test: every hook ran, and the guard held"),
-  ];
+  if (failure) return [...results, problem("self-test", `self-test: ${failure}`, again)];
+  return [...results, ok("self-test", "self-test: every hook ran, and the guard held")];
 }
 
 function checkShell({ installer, env }: Examined): Result[] {
@@ -109,10 +107,7 @@ function checkEvents({ host, received, now }: Examined): Result {
   const never = HOOKS.filter((hook) => !received[hook]).flatMap(name);
   if (!times.length)
     return note("events", "no event received yet", `Start a new ${host.title} session here and send a prompt.`);
-  return ok(
-    "events",
-    [`last received: ${times.join(", ")}`, ...(never.length ? [`not yet: ${never.join(", ")}`] : [])].join("; "),
-  );
+  return ok("events", `last received: ${times.join(", ")}${never.length ? `; not yet: ${never.join(", ")}` : ""}`);
 }
 
 /** Trust in a plugin also covers all its files, by a hash that only the host can work out. */
@@ -178,10 +173,7 @@ function checkHost(examined: Examined): Result[] {
 }
 
 /** Whether each host would really run Ingrained in this project. */
-export async function examineInstall(
-  { project, env, now }: Pick<Examined, "project" | "env" | "now">,
-  received: Partial<Record<HostId, Examined["received"]>>,
-): Promise<Check[]> {
+export async function examineInstall({ project, env, now }: Workspace, received: Usage["received"]): Promise<Check[]> {
   const hosts: Examined[] = [];
   for (const host of HOSTS) {
     const [setup, installer] = [await hostSetup(project, env, host), await host.install()];

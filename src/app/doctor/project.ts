@@ -35,13 +35,9 @@ function checkStateFolder({ personal }: Project): Result {
     return problem("state", `the disk of ${personal} is full, so nothing is saved`, "Free some space on it.");
   const paths = [nearest, ...listFolder(personal).map((name) => join(personal, name))];
   const stuck = paths.find((path) => !isWritable(path));
-  return stuck
-    ? problem(
-        "state",
-        `${stuck} is read-only, so nothing is saved there`,
-        `Make it yours and writable: chmod -R u+w "${stuck}"`,
-      )
-    : ok("state", `the state folder ${personal} is writable`);
+  if (!stuck) return ok("state", `the state folder ${personal} is writable`);
+  const fix = `Make it yours and writable: chmod -R u+w "${stuck}"`;
+  return problem("state", `${stuck} is read-only, so nothing is saved there`, fix);
 }
 
 /** What the hooks tell only once. */
@@ -66,13 +62,14 @@ function checkErrors(project: Project, now: number): Result[] {
     const report = now - at < DAY ? problem : note;
     const latest = `last ${ago(at, now)}: ${last.message}`;
     const clear = `Delete ${logFile(project, "errors")} once it is fixed.`;
-    return where === "payload"
-      ? report(
-          "payload",
-          `${plural(count, "payload")} did not match the schema, ${latest}`,
-          `The host has changed: upgrade Ingrained. ${clear}`,
-        )
-      : report("errors", `${plural(count, "error")} in ${where}, ${latest}`, `The agent was not held up. ${clear}`);
+    if (where !== "payload")
+      return report(
+        "errors",
+        `${plural(count, "error")} in ${where}, ${latest}`,
+        `The agent was not held up. ${clear}`,
+      );
+    const message = `${plural(count, "payload")} did not match the schema, ${latest}`;
+    return report("payload", message, `The host has changed: upgrade Ingrained. ${clear}`);
   });
 }
 

@@ -47,7 +47,8 @@ async function planInit(project: Project, env: Environment, request: InitRequest
   const isReplaced = (old: Install) => added.some((next) => replaces(next, old)) || isFromBeforeMove(project, old);
   const installs = [...known.filter((old) => !isReplaced(old)), ...added];
   const touched = [...added, ...known.filter(isReplaced)];
-  return { added, installs, ...(await planChanges(touched, { installs, found }, runtimeLink(project))) };
+  const plan = await planChanges(touched, { installs, found }, runtimeLink(project));
+  return { ...plan, added, starters: starterConfig(project, request.scope) };
 }
 
 /** Personal config is data, so it is no part of an install: it stays after an uninstall. */
@@ -70,26 +71,24 @@ export async function init(project: Project, env: Environment, request: InitRequ
   if (scope !== "user") checkFormat(project);
   const before = inspectRuntime(project);
   let plan = await planInit(project, env, request);
-  let starters = starterConfig(project, scope);
   if (!dryRun) {
     await withInstallLock(project, async () => {
       if (!inspectRuntime(project).current) installRuntime(project);
       recordNode(project);
       if (scope !== "user") adoptLocalState(project);
       plan = await planInit(project, env, request);
-      starters = starterConfig(project, scope);
-      writeLedger(project, { installs: plan.installs, found: plan.stillFound });
+      writeLedger(project, plan.ledger);
       if (scope !== "user") {
         prepareState(project);
         writePrivate(installRecordFile(project), recordOf(project));
       }
-      for (const { file, content } of starters) writePrivate(file, content);
-      applyChanges(plan.changes, (file) => isWithin(project.root, file));
+      for (const { file, content } of plan.starters) writePrivate(file, content);
+      applyChanges(project, plan.changes);
     });
   }
   const runtime: Change[] = before.current
     ? []
     : [{ file: runtimeLink(project), what: `runtime ${VERSION}`, action: before.version ? "update" : "create" }];
   const hosts = [...new Set(plan.added.map(({ host }) => hostOf(host)))];
-  return { scope, hosts, changes: [...runtime, ...plan.changes, ...starters] };
+  return { hosts, changes: [...runtime, ...plan.changes, ...plan.starters] };
 }

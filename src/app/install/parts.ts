@@ -95,11 +95,8 @@ export function hooksPart(file: string, table: HookTable, { dropsBom }: { dropsB
       if (!isDeepStrictEqual(staying?.group, group))
         text = setAt(text, ["hooks", event, staying?.at[0] ?? groups.length], group, empties);
     }
-    return without(
-      text,
-      ours.filter((handler) => !kept.includes(handler)),
-      empties,
-    );
+    const surplus = ours.filter((handler) => !kept.includes(handler));
+    return without(text, surplus, empties);
   }
 
   function take(text: string, found: Found): string {

@@ -37,13 +37,11 @@ export const packaged = (...path: string[]) => readFileSync(join(RUNTIME_ROOT, .
  */
 const HAS_BACKUP = process.platform !== "win32";
 
-const onlyIfEnabled = ({ scope, local }: Pick<Install, "scope" | "local">) => scope === "project" && !local;
+type Kind = Pick<Install, "host" | "scope" | "local">;
 
-export function tableOf(
-  install: Pick<Install, "host" | "scope" | "local">,
-  installer: Installer,
-  runtime: string,
-): HookTable {
+const onlyIfEnabled = ({ scope, local }: Kind) => scope === "project" && !local;
+
+export function tableOf(install: Kind, installer: Installer, runtime: string): HookTable {
   const { host, scope } = install;
   const isShared = onlyIfEnabled(install) || (scope === "project" && HAS_BACKUP);
   const flags = ["--host", host, "--via", scope, ...(isShared ? ["--if-enabled"] : [])];
@@ -196,7 +194,8 @@ export async function planChanges(
     }
   }
   const inUse = new Set([...wanted.values()].map(({ file }) => file));
-  return { changes, stillFound: Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file))) };
+  const stillFound = Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file)));
+  return { changes, ledger: { installs, found: stillFound } };
 }
 
 export function removeIfEmpty(folder: string): void {
@@ -217,11 +216,11 @@ function replaceFile(path: string, content: string, newMode?: number): void {
   }
 }
 
-/** New files outside `shared` are private. Call it under the install lock. */
-export function applyChanges(changes: Change[], shared: (file: string) => boolean): void {
+/** New files outside the project are private. Call it under the install lock. */
+export function applyChanges({ root }: Project, changes: Change[]): void {
   for (const { file, content } of changes) {
     if (content === undefined) removeFile(file);
-    else replaceFile(file, content, shared(file) ? undefined : 0o600);
+    else replaceFile(file, content, isWithin(root, file) ? undefined : 0o600);
   }
   const removed = changes.filter(({ action }) => action === "remove");
   for (const { file, made = dirname(file) } of removed) {

@@ -48,15 +48,8 @@ function digestOf(root: string): string {
   return hash.digest("hex");
 }
 
-export interface RuntimeState {
-  /** Undefined when there is no runtime. */
-  version?: string;
-  intact: boolean;
-  /** Whether it is a copy of the package that is running now. */
-  current: boolean;
-}
-
-export function inspectRuntime(project: Project): RuntimeState {
+/** `version` is undefined when there is no runtime. It is `current` if it is a copy of the package that is running now. */
+export function inspectRuntime(project: Project): { version?: string; intact: boolean; current: boolean } {
   const root = realPath(runtimeLink(project));
   const [version, digest] = readRange(join(root, STAMP), 0).toString().split("\n");
   const intact = Boolean(version) && digest === digestOf(root);
@@ -86,10 +79,6 @@ export function installRuntime(project: Project): void {
   }
 }
 
-export function removeRuntime(project: Project): void {
-  for (const path of [runtimeLink(project), copiesFolder(project)]) rmSync(path, { recursive: true, force: true });
-}
-
 /** Both are read by src/entry/start.sh, which also makes the marks. */
 const pathFile = ({ user }: Project) => join(user, "node-path");
 const removeMarks = ({ user }: Project) => rmSync(join(user, "told-no-node"), { recursive: true, force: true });
@@ -102,7 +91,8 @@ export function recordNode(project: Project): void {
   removeMarks(project);
 }
 
-export function forgetNode(project: Project): void {
+export function removeRuntime(project: Project): void {
+  for (const path of [runtimeLink(project), copiesFolder(project)]) rmSync(path, { recursive: true, force: true });
   removeFile(pathFile(project));
   removeMarks(project);
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { HOSTS } from "../../hosts/index.ts";
 import { removeFile, statOf } from "../../store/files.ts";
 import { checkFormat } from "../../store/format.ts";
-import { isWithin, realPath } from "../../store/paths.ts";
+import { realPath } from "../../store/paths.ts";
 import { type Environment, installRecordFile, type Project } from "../../store/project.ts";
 import {
   describeInstall,
@@ -16,7 +16,7 @@ import {
   writeLedger,
 } from "./installs.ts";
 import { applyChanges, type Change, planChanges, removeIfEmpty, teamInstalls } from "./plan.ts";
-import { forgetNode, removeRuntime, runtimeLink } from "./runtime.ts";
+import { removeRuntime, runtimeLink } from "./runtime.ts";
 
 export interface UninstallRequest {
   /** `team` also takes out committed hooks that someone else put in. `all` is every install of this user. */
@@ -47,7 +47,7 @@ async function planUninstall(project: Project, env: Environment, { scope }: Unin
   const plan = await planChanges(touched, { installs, found }, runtimeLink(project), { onlyPresent: true });
   const states = scope === "user" ? [] : [project.personal, ...leaving.flatMap(({ personal }) => personal ?? [])];
   const records = [...new Set(states)].map((personal) => installRecordFile({ ...project, personal }));
-  return { ...plan, installs, records: records.filter(statOf) };
+  return { ...plan, records: records.filter(statOf) };
 }
 
 /** The folders and files that `--purge` deletes. */
@@ -70,31 +70,26 @@ export async function uninstall(project: Project, env: Environment, request: Uni
   if (!dryRun) {
     await withInstallLock(project, async () => {
       plan = await planUninstall(project, env, request);
-      applyChanges(plan.changes, (file) => isWithin(project.root, file));
+      applyChanges(project, plan.changes);
       for (const record of plan.records) removeFile(record);
-      if (plan.installs.length) writeLedger(project, { installs: plan.installs, found: plan.stillFound });
+      if (plan.ledger.installs.length) writeLedger(project, plan.ledger);
       else {
         removeFile(ledgerFile(project));
         removeRuntime(project);
-        forgetNode(project);
       }
       for (const path of data) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
     });
     if (purge && !project.repository) removeIfEmpty(dirname(project.personal));
     removeIfEmpty(project.user);
   }
-  const gone =
-    (what: string) =>
-    (file: string): Change => ({ file, what, action: "remove" });
+  const { installs } = plan.ledger;
+  const removals = (what: string, files: string[]) => files.map((file): Change => ({ file, what, action: "remove" }));
   const changes = [
     ...plan.changes,
-    ...plan.records.map(gone("install record")),
-    ...(hadRuntime && !plan.installs.length ? [runtimeLink(project)] : []).map(gone("runtime")),
-    ...data.map(gone("data")),
+    ...removals("install record", plan.records),
+    ...removals("runtime", hadRuntime && !installs.length ? [runtimeLink(project)] : []),
+    ...removals("data", data),
   ];
-  return {
-    changes,
-    kept: purge ? [] : dataOf(project, scope),
-    stillForUser: plan.installs.some((install) => install.scope === "user"),
-  };
+  const stillForUser = installs.some((install) => install.scope === "user");
+  return { changes, kept: purge ? [] : dataOf(project, scope), stillForUser };
 }

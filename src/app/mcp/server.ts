@@ -37,11 +37,9 @@ async function call(tool: Tool, input: Record<string, unknown>, meta: unknown): 
       "Ingrained cannot tell which project this is, because its hooks are not running.",
       "The user can run `ingrained doctor`.",
     );
+  const opened = await openWorkspace(locateProject(folder, process.env), process.env);
   // The skills of a subfolder are found from where the call was made.
-  const workspace = {
-    ...(await openWorkspace(locateProject(folder, process.env), process.env)),
-    event: { cwd: folder },
-  };
+  const workspace = { ...opened, event: { cwd: folder } };
   try {
     if (workspace.newerFormat) throw workspace.newerFormat;
     // With nothing else to go by, the caller is the session that did something last.
@@ -68,12 +66,8 @@ export async function serve(): Promise<void> {
   for (const [name, tool] of offered.flatMap(({ TOOLS }) => Object.entries(TOOLS))) {
     // Codex runs a tool without a prompt only with these hints, and Claude Code shows its description only with this mark.
     const annotations = { readOnlyHint: Boolean(tool.readOnly), destructiveHint: false, openWorldHint: false };
-    const settings = {
-      description: tool.description,
-      inputSchema: tool.input,
-      annotations,
-      _meta: { "anthropic/alwaysLoad": true },
-    };
+    const _meta = { "anthropic/alwaysLoad": true };
+    const settings = { description: tool.description, inputSchema: tool.input, annotations, _meta };
     server.registerTool(name, settings, async (input, context) => {
       try {
         return { content: [{ type: "text", text: await call(tool, input, context.mcpReq._meta) }] };
