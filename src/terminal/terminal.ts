@@ -18,12 +18,8 @@ export const colors = createColors(
 
 /** Shows control and direction characters as escapes, so that stored text cannot drive the terminal. Apply it before colours. */
 export function plain(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(
-      /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu,
-      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
-    );
+  const escaped = (character: string) => `\\u{${character.charCodeAt(0).toString(16)}}`;
+  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, escaped);
 }
 
 export function print(text: string): void {
@@ -51,10 +47,8 @@ export function table(header: readonly string[], rows: readonly (readonly string
     cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );
   const [head = "", ...body] = cells.map((row) => {
-    const start = row
-      .slice(0, -1)
-      .map((cell, column) => `${cell.padEnd(widths[column] ?? 0)}  `)
-      .join("");
+    const padded = row.map((cell, column) => `${cell.padEnd(widths[column] ?? 0)}  `);
+    const start = padded.slice(0, -1).join("");
     const last = row.at(-1) ?? "";
     const room = (process.stdout.columns ?? 0) - start.length;
     const lines = room < NARROWEST_COLUMN ? [last] : breakLines(last, room);

@@ -29,12 +29,6 @@ export interface Source extends Transcript {
   root: string;
 }
 
-export interface Sources {
-  transcripts: Source[];
-  /** Files made by `ingrained export`. */
-  exports: string[];
-}
-
 async function loadReaders(): Promise<Reader[]> {
   const readers: Reader[] = [];
   for (const { id, transcripts } of HOSTS) if (transcripts) readers.push({ host: id, format: await transcripts() });
@@ -80,7 +74,7 @@ function sized(transcript: Transcript, root: string): Source {
 }
 
 /** This project's transcripts in the hosts' own folders. */
-export async function findSources({ project, env }: Workspace, onUnreadable: (file: string) => void): Promise<Sources> {
+export async function findSources({ project, env }: Workspace, onUnreadable: (file: string) => void) {
   const roots = worktreeRoots(project);
   const readers = await loadReaders();
   const files = readers.flatMap(({ format }) => format.candidates(roots, project.home, env).sort());
@@ -105,17 +99,18 @@ function isExport(file: string): boolean {
   return first !== undefined && ("behavior" in first || first.kind === "memory");
 }
 
-/** Sorts the files that the user named. It throws before anything is imported if one of them is of no use. */
-export async function givenSources({ project }: Workspace, files: readonly string[]): Promise<Sources> {
+/** Tells transcripts from exports among the files that the user named. One that is neither stops the whole import. */
+export async function givenSources({ project }: Workspace, files: readonly string[]) {
   const readers = await loadReaders();
   const roots = worktreeRoots(project);
-  const sources: Sources = { transcripts: [], exports: [] };
+  const transcripts: Source[] = [];
+  const exports: string[] = [];
   for (const file of new Set(files)) {
     const stats = statOf(file);
     if (!stats) throw new UserError(`${file} does not exist.`);
     if (!stats.isFile()) throw new UserError(`${file} is not a file.`, "Name the .jsonl files themselves.");
     if (isExport(file)) {
-      sources.exports.push(file);
+      exports.push(file);
       continue;
     }
     const transcript = openTranscript(file, readers);
@@ -126,7 +121,7 @@ export async function givenSources({ project }: Workspace, files: readonly strin
       );
     }
     const root = ownRoot(project, roots, transcript.folder) ?? resolve(project.root, transcript.folder ?? "");
-    sources.transcripts.push(sized(transcript, root));
+    transcripts.push(sized(transcript, root));
   }
-  return sources;
+  return { transcripts, exports };
 }

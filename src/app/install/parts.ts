@@ -108,7 +108,7 @@ export function hooksPart(file: string, table: HookTable, { dropsBom }: { dropsB
   return { file, what: "hooks", dropsBom, put, take };
 }
 
-export function jsonServerPart({ file, path, value }: Registration): Part {
+function jsonServerPart({ file, path, value }: Registration): Part {
   return {
     file,
     what: "MCP server",
@@ -175,6 +175,9 @@ export function tomlServerPart({ file, path, value }: Registration): Part {
       text.includes("mcp.cjs") && isOurServer(entryIn(text)) ? proven(text, cutTables(text), (entry) => !entry) : text,
   };
 }
+
+export const serverPart = (server: Registration) =>
+  (server.format === "json" ? jsonServerPart : tomlServerPart)(server);
 
 /** Keeps a personal file out of `git status`. If the host has put more into that file, it stays out after an uninstall. */
 export function excludePart(file: string, pattern: string, hidden: string): Part {

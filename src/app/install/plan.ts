@@ -1,13 +1,6 @@
 import { accessSync, chownSync, constants, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  directLaunch,
-  type HookTable,
-  hookTable,
-  PRODUCT,
-  personalHandler,
-  teamHandler,
-} from "../../hosts/handlers.ts";
+import { directLaunch, hookTable, PRODUCT, personalHandler, teamHandler } from "../../hosts/handlers.ts";
 import type { Host, Installer } from "../../hosts/host.ts";
 import { hostOf } from "../../hosts/index.ts";
 import { codeOf, FileProblem } from "../../model/problem.ts";
@@ -18,16 +11,7 @@ import type { Environment, Project } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { confine } from "../../store/team-file.ts";
 import { describeInstall, type Install, type Ledger } from "./installs.ts";
-import {
-  excludePart,
-  type Found,
-  hooksPart,
-  jsonServerPart,
-  type Part,
-  skillPart,
-  starterPart,
-  tomlServerPart,
-} from "./parts.ts";
+import { excludePart, type Found, hooksPart, type Part, serverPart, skillPart, starterPart } from "./parts.ts";
 
 export const packaged = (...path: string[]) => readFileSync(join(RUNTIME_ROOT, ...path), "utf8");
 
@@ -41,7 +25,7 @@ type Kind = Pick<Install, "host" | "scope" | "local">;
 
 const onlyIfEnabled = ({ scope, local }: Kind) => scope === "project" && !local;
 
-export function tableOf(install: Kind, installer: Installer, runtime: string): HookTable {
+export function tableOf(install: Kind, installer: Installer, runtime: string) {
   const { host, scope } = install;
   const isShared = onlyIfEnabled(install) || (scope === "project" && HAS_BACKUP);
   const flags = ["--host", host, "--via", scope, ...(isShared ? ["--if-enabled"] : [])];
@@ -82,11 +66,7 @@ async function partsOf(install: Install, runtime: string): Promise<Part[]> {
   const flags = ["--host", host.id, ...(onlyIfEnabled(install) ? ["--if-enabled"] : [])];
   const launch = directLaunch(runtime, [join(runtime, "dist", "mcp.cjs"), ...flags]);
   const server = installer.server(install, launch, local ? root : undefined);
-  return [
-    ...hooks,
-    (server.format === "json" ? jsonServerPart : tomlServerPart)(server),
-    ...skillParts(installer.userSkills(install), runtime),
-  ];
+  return [...hooks, serverPart(server), ...skillParts(installer.userSkills(install), runtime)];
 }
 
 /** Refuses a file that a link in the clone leads out of the project. */
@@ -109,11 +89,6 @@ export interface Change {
 }
 
 const isLink = (path: string) => Boolean(ifPresent(() => lstatSync(path))?.isSymbolicLink());
-
-function inspect(file: string, text: string | undefined): Found {
-  const made = [...foldersUp(file)].findLast((path) => !statOf(path));
-  return { made, blank: text?.trim() === "" ? text : undefined, empties: {} };
-}
 
 /** A rename would replace a read-only file or a broken link without complaint. */
 function requireWritable(file: string): void {
@@ -169,8 +144,10 @@ export async function planChanges(
     if (onlyPresent && before === undefined) return;
     const parts = slots.filter((part) => part.file === file);
     const staying = parts.flatMap((part) => wanted.get(slotOf(part)) ?? []);
-    if (staying.length && (before === undefined || !found[file]))
-      found[file] = { ...inspect(file, before), ...(found[file]?.made && { made: found[file].made }) };
+    if (staying.length && (before === undefined || !found[file])) {
+      const made = found[file]?.made || [...foldersUp(file)].findLast((path) => !statOf(path));
+      found[file] = { made, blank: before?.trim() === "" ? before : undefined, empties: {} };
+    }
     const state = found[file] ?? { empties: {} };
     let text = before?.replace(/^\uFEFF/, "") ?? "";
     for (const part of parts) text = wanted.get(slotOf(part))?.put(text, state) ?? part.take(text, state, isLeft);

@@ -61,6 +61,4 @@ export function activityOf({ now, usage, instincts }: Sources, stops: readonly {
   };
 }
 
-export function shareOf(some: number, all: number): number | null {
-  return all ? some / all : null;
-}
+export const shareOf = (some: number, all: number) => (all ? some / all : null);

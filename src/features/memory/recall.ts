@@ -145,7 +145,6 @@ function excerptOf({ kind, text }: Recallable, terms: readonly Term[]): string {
 
 /** The best matches, the newer first among equals. An empty query lists the newest of what passes the filters. */
 export async function recall(workspace: Workspace, query: string, options: RecallOptions = {}): Promise<Hit[]> {
-  if (workspace.newerFormat) throw workspace.newerFormat;
   if (query.length > LONGEST_QUERY) throw new UserError(`A query holds at most ${LONGEST_QUERY} characters.`);
   const passes = filterOf(options, workspace.now);
   // A session that is running, or was killed, has lines that no summary holds yet.

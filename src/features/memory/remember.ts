@@ -51,8 +51,7 @@ function readNote({ text, kind = "note", context, scope = "local", by, contradic
 }
 
 function refuseUnfit(workspace: Workspace, { text, context, by, contradicts }: Note): void {
-  const { project, config, newerFormat } = workspace;
-  if (newerFormat) throw newerFormat;
+  const { project, config } = workspace;
   if (!config.memory.enabled)
     throw new UserError("Memory is switched off.", "Set `memory.enabled: true` in config.yaml.");
   if (by === "agent" && config.learning.paused) throw new UserError("Not stored: the user has paused learning.");

@@ -5,7 +5,7 @@ import type { Workspace } from "../../session/workspace.ts";
 import { audit } from "../../store/logs.ts";
 import { shownPath } from "../../store/paths.ts";
 import { listSome, oneLine } from "../../text/plain.ts";
-import { archiveFacts, fitBudget, overBudget, type Size, sizeOf } from "./file/budget.ts";
+import { archiveFacts, fitBudget, overBudget, sizeOf } from "./file/budget.ts";
 import { type Fact, factId, type MemoryDocument, parseMemory } from "./file/document.ts";
 import { canBeTagged, removeFacts, retag, retagAll, reword } from "./file/edits.ts";
 import { confirmed, dispute } from "./file/notes.ts";
@@ -62,7 +62,7 @@ export async function confirmMemory(workspace: Workspace, wanted: string, files 
   if (!canBeTagged(entry)) throw new FileProblem({ file: file.path, line: start + 1, message });
   await decide(workspace, entry, `confirmed memory ${id} in`, (document, [fact]) => {
     const text = retag(document, [fact], () => confirmed(dayOf(workspace.now)));
-    return dispute(text, id, (other) => other.id === tags.contradictedBy);
+    return dispute(text, id, tags.contradictedBy ? [tags.contradictedBy] : []);
   });
   const missing = reviews.some(({ reason }) => reason === "missing");
   await withSaveLock(workspace.project, () =>
@@ -97,21 +97,13 @@ export async function archiveMemory(workspace: Workspace, id: string, file: Memo
   return `Moved to the archive. \`ingrained memory forget ${id}\` erases it for good.`;
 }
 
-export interface Tidied extends Size {
-  path: string;
-  /** Entries whose [STALE] or [REVIEW NEEDED] marker was written or removed. */
-  marked: number;
-  archived: string[];
-  overBudget: boolean;
-}
-
 function markerOf({ reviews, stale }: Standing): Tags["marker"] {
   if (reviews.some(({ reason }) => reason === "expired" || reason === "missing")) return "REVIEW NEEDED";
   return stale ? "STALE" : undefined;
 }
 
-/** Writes the markers that decay has earned, and archives what exceeds the budget. */
-export async function tidyMemory(workspace: Workspace, file: MemoryFile): Promise<Tidied> {
+/** Writes or removes [STALE] and [REVIEW NEEDED] markers, and archives what exceeds the budget. */
+export async function tidyMemory(workspace: Workspace, file: MemoryFile) {
   const { project, now, dryRun } = workspace;
   const keyOf = ({ id, tags }: Fact) => `${id} ${tags.verified} ${tags.permanent}`;
   const due = entriesIn(workspace, [file]).filter(
@@ -127,3 +119,5 @@ export async function tidyMemory(workspace: Workspace, file: MemoryFile): Promis
   const ids = archived.map(({ id }) => id);
   return { path: file.path, marked: due.length, archived: ids, ...size, overBudget: overBudget(size) };
 }
+
+export type Tidied = Awaited<ReturnType<typeof tidyMemory>>;

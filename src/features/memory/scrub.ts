@@ -29,7 +29,7 @@ function isInsideAnotherWord(match: string, at: number, text: string): boolean {
  * Gives a function that takes the phrases out of a text, whatever their letter case, spacing or emphasis,
  * and also where a length limit has cut one short. The result never has more bytes than the text.
  */
-export function eraserOf(phrases: readonly string[], { spareOtherWords = false } = {}): (text: string) => string {
+export function eraserOf(phrases: readonly string[], { spareOtherWords = false } = {}): Erase {
   const wanted = phrases.map((phrase) => wordsOf(phrase.replace(/[.!]\s*$/, ""))).filter((words) => words.length);
   const spellings = wanted.flatMap((words) =>
     (["NFC", "NFD"] as const).map((form) => words.map((word) => escapeRegExp(word.normalize(form))).join("[\\s*`]*")),
@@ -51,7 +51,7 @@ export function eraserOf(phrases: readonly string[], { spareOtherWords = false }
 }
 
 /** A line of JSON without the phrases, padded to its old length in bytes so that offsets into its file hold. */
-export function eraseInLine(line: Buffer, erase: (text: string) => string): Buffer | undefined {
+export function eraseInLine(line: Buffer, erase: Erase): Buffer | undefined {
   const text = line.toString();
   let erased: string | undefined;
   try {
@@ -101,9 +101,8 @@ export function patchesFor(file: string, erase: Erase): { offset: number; bytes:
 /** In place and at the same length, so cursors stay right and a hook that is appending loses nothing. */
 function overwrite(file: string, erase: Erase): boolean {
   const patches = patchesFor(file, erase);
-  const descriptor = patches.length
-    ? ifPresent(() => openSync(file, constants.O_WRONLY | constants.O_NOFOLLOW))
-    : undefined;
+  if (!patches.length) return false;
+  const descriptor = ifPresent(() => openSync(file, constants.O_WRONLY | constants.O_NOFOLLOW));
   if (descriptor === undefined) return false;
   try {
     const { atime, mtime, size } = fstatSync(descriptor);

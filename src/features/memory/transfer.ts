@@ -66,7 +66,7 @@ function readRecord(record: unknown, index: number): Portable & { archived?: boo
 
 /** Adds the records that are not here yet to the personal file, with their tags. One bad record stops them all. */
 export async function importMemory(workspace: Workspace, records: readonly unknown[]) {
-  const { project, dryRun } = workspace;
+  const { project } = workspace;
   const file = scopeFile(project, "local");
   const incoming = records.map(readRecord);
   const here = new Set(
@@ -75,7 +75,7 @@ export async function importMemory(workspace: Workspace, records: readonly unkno
   const fresh = incoming.filter(({ id }) => !here.has(id) && here.add(id));
   const [archived, current] = [fresh.filter((fact) => fact.archived), fresh.filter((fact) => !fact.archived)];
   const addAll = (source: string) => current.reduce((text, fact) => addFact(parseMemory(text), fact), source);
-  if (fresh.length && !dryRun) {
+  if (fresh.length) {
     await withSaveLock(project, () => {
       archiveFacts(workspace, file, archived);
       return updateWithinBudget(workspace, file, addAll);

@@ -43,7 +43,7 @@ function freeArchiveFile(wiki: Wiki, path: string): string {
   }
 }
 
-function fix(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
+function resolveDrift(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
   const file = join(wiki.folder, drift.path);
   const action = actionFor(drift, options);
   const change = { page: projectPath(wiki.project, file), action };
@@ -60,7 +60,8 @@ function fix(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["change
 
 export function syncWiki(wiki: Wiki, options: SyncOptions = {}): SyncReport {
   const { pages, skipped } = loadPages(wiki);
-  return { sources: pages.length, changes: findDrift(wiki, pages).map((each) => fix(wiki, each, options)), skipped };
+  const changes = findDrift(wiki, pages).map((each) => resolveDrift(wiki, each, options));
+  return { sources: pages.length, changes, skipped };
 }
 
 /** Writes one source's page, and the pages that link to it. No other source gets a page, so no link is left dangling. */
@@ -85,7 +86,7 @@ export function ingestSource(wiki: Wiki, given: string, options: SyncOptions = {
   const due = drift.filter(
     (each) => each.state !== "orphaned" && (affected.has(each.path) || linkedBefore(each.previous)),
   );
-  return { sources: own.length, changes: due.map((each) => fix(wiki, each, options)), skipped: [] };
+  return { sources: own.length, changes: due.map((each) => resolveDrift(wiki, each, options)), skipped: [] };
 }
 
 export interface WikiFault extends Problem {

@@ -13,6 +13,9 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 };
 
+const installedPlugins = (userFolder: string, read: (file: string) => Fields) =>
+  Object.entries(fieldsOf(read(join(userFolder, "plugins", "installed_plugins.json")).plugins));
+
 function setup(place: HostPlace): HostSetup {
   const { userHooks, teamHooks, localHooks } = paths;
   const obstacles: Obstacle[] = [];
@@ -33,8 +36,7 @@ function setup(place: HostPlace): HostSetup {
     obstacles.push({ message: `${key} in ${file} switches the hooks off`, fix });
   }
 
-  const installed = fieldsOf(read(join(paths.userFolder(place), "plugins", "installed_plugins.json")).plugins);
-  const plugins = Object.entries(installed).flatMap(([id, copies]) => {
+  const plugins = installedPlugins(paths.userFolder(place), read).flatMap(([id, copies]) => {
     const { installPath, version } = fieldsOf([copies].flat()[0]);
     const folder = id.startsWith(`${PRODUCT}@`) && turnsOn("enabledPlugins", id) && textOf(installPath);
     if (!folder) return [];
@@ -59,14 +61,13 @@ function skillSources({ root, home, repository }: Project, env: Environment): Sk
   const { read, files, problems } = settingsReader((_, text) => parse(text));
   const layers = [join(user, "settings.json"), join(local, "settings.json"), join(local, "settings.local.json")];
   const enabled: Fields = Object.assign({}, ...layers.map((file) => fieldsOf(read(file).enabledPlugins)));
-  const installed = fieldsOf(read(join(user, "plugins", "installed_plugins.json")).plugins);
   const skills: SkillSources["skills"] = [
     { path: join(root, paths.projectSkills), tier: "project" },
     { path: join(user, "skills"), tier: "user" },
   ];
   const agents = [join(local, "agents"), join(user, "agents")];
   const roots = repository ? [root, dirname(repository.commonDir)] : [root];
-  for (const [id, installs] of Object.entries(installed)) {
+  for (const [id, installs] of installedPlugins(user, read)) {
     const folder = enabled[id] && installFolder(installs, roots);
     if (typeof folder !== "string") continue;
     const manifest = read(join(folder, ".claude-plugin", "plugin.json"));

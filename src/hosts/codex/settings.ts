@@ -6,16 +6,7 @@ import type { Environment, Project } from "../../store/project.ts";
 import { listSome } from "../../text/plain.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
 import { hookSource, PRODUCT } from "../handlers.ts";
-import type {
-  HookSource,
-  HostPlace,
-  HostSettings,
-  HostSetup,
-  Obstacle,
-  PlacedHandler,
-  SkillSources,
-  Trust,
-} from "../host.ts";
+import type { HookSource, HostPlace, HostSettings, Obstacle, PlacedHandler, SkillSources, Trust } from "../host.ts";
 import { settingsReader, unreadable, valueAt } from "../settings-file.ts";
 import { trust } from "./hooks.ts";
 import { codexFolder, paths } from "./paths.ts";
@@ -75,7 +66,7 @@ function obstaclesIn({ file, trust: states = [] }: HookSource): Obstacle[] {
   return obstacles;
 }
 
-function setup(place: HostPlace): HostSetup {
+function setup(place: HostPlace) {
   const obstacles: Obstacle[] = [];
   const { read, problems } = settingsReader();
   const folder = paths.userFolder(place);

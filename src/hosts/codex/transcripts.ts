@@ -35,15 +35,10 @@ function shellCall(given: unknown): ToolCall {
 function editCall(changes: unknown, cwd: string): ToolCall {
   const change = ([path, fields]: [string, unknown]): FileChange => {
     const { type, content, unified_diff: diff, move_path: moved } = fieldsOf(fields);
-    const added = textOf(diff)
-      ?.match(/(?<=^\+).*\n?/gm)
-      ?.join("");
+    const added = (textOf(diff)?.match(/(?<=^\+).*\n?/gm) ?? []).join("");
     const op = type === "add" ? "write" : type === "delete" ? "delete" : "edit";
-    const text = (op === "write" ? textOf(content) : added) ?? "";
-    const from = resolve(cwd, path);
-    return typeof moved === "string"
-      ? { op, text, path: resolve(cwd, moved), movedFrom: from }
-      : { op, text, path: from };
+    const edit = { op, text: op === "write" ? (textOf(content) ?? "") : added, path: resolve(cwd, path) } as const;
+    return typeof moved === "string" ? { ...edit, path: resolve(cwd, moved), movedFrom: edit.path } : edit;
   };
   return { kind: "edit", changes: Object.entries(fieldsOf(changes)).map(change) };
 }

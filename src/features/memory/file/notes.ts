@@ -46,9 +46,10 @@ export function findRivals(facts: readonly Fact[], note: Pick<Note, "text" | "co
   );
 }
 
-/** Demotes and flags the entries that `isRival` picks. */
-export function dispute(source: string, by: string, isRival: (fact: Fact) => boolean): string {
-  return retagAll(source, (fact) => isRival(fact) && contradicted(fact.tags, by));
+/** Demotes and flags the entries with these ids, as contradicted by the entry `by`. */
+export function dispute(source: string, by: string, ids: readonly string[]): string {
+  if (!ids.length) return source;
+  return retagAll(source, ({ id, tags }) => ids.includes(id) && contradicted(tags, by));
 }
 
 function record(source: string, note: Note, { today, isSecondSession }: Sighting): Omit<Noted, "rivals"> {
@@ -71,8 +72,8 @@ function record(source: string, note: Note, { today, isSecondSession }: Sighting
 export function applyNote(source: string, note: Note, sighting: Sighting): Noted {
   const recorded = record(source, note, sighting);
   const rivals = findRivals(parseMemory(recorded.text).facts, note);
-  const isRival = (fact: Fact) => rivals.some(({ id }) => id === fact.id);
-  return { ...recorded, text: rivals.length ? dispute(recorded.text, recorded.id, isRival) : recorded.text, rivals };
+  const ids = rivals.map(({ id }) => id);
+  return { ...recorded, text: dispute(recorded.text, recorded.id, ids), rivals };
 }
 
 /** An entry that says more than this beside "run the tests with" is about something else. */

@@ -62,9 +62,8 @@ async function currentWiki(): Promise<Wiki> {
 }
 
 function firstOf(lines: string[]): string[] {
-  return lines.length > MOST_LISTED
-    ? [...lines.slice(0, MOST_LISTED), `and ${lines.length - MOST_LISTED} more`]
-    : lines;
+  const more = lines.length - MOST_LISTED;
+  return more > 0 ? [...lines.slice(0, MOST_LISTED), `and ${more} more`] : lines;
 }
 
 function describeSync({ sources, changes, skipped }: SyncReport, { dryRun }: Options): string {
@@ -100,10 +99,7 @@ export async function runIngest(path: string, options: Options): Promise<void> {
 export async function runLint(options: Options): Promise<void> {
   const faults = lintWiki(await currentWiki());
   const json = faults.map(({ fix, ...fault }) => ({ ...fault, mend: fix }));
-  show(json, options, () =>
-    faults.length
-      ? plain([...faults.map(describeProblem), "", ...new Set(faults.map(({ fix }) => fix))].join("\n"))
-      : "The wiki is up to date.",
-  );
+  const lines = [...faults.map(describeProblem), "", ...new Set(faults.map(({ fix }) => fix))];
+  show(json, options, () => (faults.length ? plain(lines.join("\n")) : "The wiki is up to date."));
   if (faults.length) process.exitCode = EXIT.failed;
 }
