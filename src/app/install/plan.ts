@@ -1,13 +1,6 @@
 import { accessSync, chownSync, constants, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  directLaunch,
-  type HookTable,
-  hookTable,
-  PRODUCT,
-  personalHandler,
-  teamHandler,
-} from "../../hosts/handlers.ts";
+import { directLaunch, hookTable, PRODUCT, personalHandler, teamHandler } from "../../hosts/handlers.ts";
 import type { Host, Installer } from "../../hosts/host.ts";
 import { hostOf } from "../../hosts/index.ts";
 import { codeOf, FileProblem } from "../../model/problem.ts";
@@ -18,16 +11,7 @@ import type { Environment, Project } from "../../store/project.ts";
 import { RUNTIME_ROOT } from "../../store/runtime.ts";
 import { confine } from "../../store/team-file.ts";
 import { describeInstall, type Install, type Ledger } from "./installs.ts";
-import {
-  excludePart,
-  type Found,
-  hooksPart,
-  jsonServerPart,
-  type Part,
-  skillPart,
-  starterPart,
-  tomlServerPart,
-} from "./parts.ts";
+import { excludePart, type Found, hooksPart, type Part, serverPart, skillPart, starterPart } from "./parts.ts";
 
 export const packaged = (...path: string[]) => readFileSync(join(RUNTIME_ROOT, ...path), "utf8");
 
@@ -37,13 +21,11 @@ export const packaged = (...path: string[]) => readFileSync(join(RUNTIME_ROOT, .
  */
 const HAS_BACKUP = process.platform !== "win32";
 
-const onlyIfEnabled = ({ scope, local }: Pick<Install, "scope" | "local">) => scope === "project" && !local;
+type Kind = Pick<Install, "host" | "scope" | "local">;
 
-export function tableOf(
-  install: Pick<Install, "host" | "scope" | "local">,
-  installer: Installer,
-  runtime: string,
-): HookTable {
+const onlyIfEnabled = ({ scope, local }: Kind) => scope === "project" && !local;
+
+export function tableOf(install: Kind, installer: Installer, runtime: string) {
   const { host, scope } = install;
   const isShared = onlyIfEnabled(install) || (scope === "project" && HAS_BACKUP);
   const flags = ["--host", host, "--via", scope, ...(isShared ? ["--if-enabled"] : [])];
@@ -84,11 +66,7 @@ async function partsOf(install: Install, runtime: string): Promise<Part[]> {
   const flags = ["--host", host.id, ...(onlyIfEnabled(install) ? ["--if-enabled"] : [])];
   const launch = directLaunch(runtime, [join(runtime, "dist", "mcp.cjs"), ...flags]);
   const server = installer.server(install, launch, local ? root : undefined);
-  return [
-    ...hooks,
-    (server.format === "json" ? jsonServerPart : tomlServerPart)(server),
-    ...skillParts(installer.userSkills(install), runtime),
-  ];
+  return [...hooks, serverPart(server), ...skillParts(installer.userSkills(install), runtime)];
 }
 
 /** Refuses a file that a link in the clone leads out of the project. */
@@ -111,11 +89,6 @@ export interface Change {
 }
 
 const isLink = (path: string) => Boolean(ifPresent(() => lstatSync(path))?.isSymbolicLink());
-
-function inspect(file: string, text: string | undefined): Found {
-  const made = [...foldersUp(file)].findLast((path) => !statOf(path));
-  return { made, blank: text?.trim() === "" ? text : undefined, empties: {} };
-}
 
 /** A rename would replace a read-only file or a broken link without complaint. */
 function requireWritable(file: string): void {
@@ -171,8 +144,10 @@ export async function planChanges(
     if (onlyPresent && before === undefined) return;
     const parts = slots.filter((part) => part.file === file);
     const staying = parts.flatMap((part) => wanted.get(slotOf(part)) ?? []);
-    if (staying.length && (before === undefined || !found[file]))
-      found[file] = { ...inspect(file, before), ...(found[file]?.made && { made: found[file].made }) };
+    if (staying.length && (before === undefined || !found[file])) {
+      const made = found[file]?.made || [...foldersUp(file)].findLast((path) => !statOf(path));
+      found[file] = { made, blank: before?.trim() === "" ? before : undefined, empties: {} };
+    }
     const state = found[file] ?? { empties: {} };
     let text = before?.replace(/^\uFEFF/, "") ?? "";
     for (const part of parts) text = wanted.get(slotOf(part))?.put(text, state) ?? part.take(text, state, isLeft);
@@ -196,7 +171,8 @@ export async function planChanges(
     }
   }
   const inUse = new Set([...wanted.values()].map(({ file }) => file));
-  return { changes, stillFound: Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file))) };
+  const stillFound = Object.fromEntries(Object.entries(found).filter(([file]) => inUse.has(file)));
+  return { changes, ledger: { installs, found: stillFound } };
 }
 
 export function removeIfEmpty(folder: string): void {
@@ -217,11 +193,11 @@ function replaceFile(path: string, content: string, newMode?: number): void {
   }
 }
 
-/** New files outside `shared` are private. Call it under the install lock. */
-export function applyChanges(changes: Change[], shared: (file: string) => boolean): void {
+/** New files outside the project are private. Call it under the install lock. */
+export function applyChanges({ root }: Project, changes: Change[]): void {
   for (const { file, content } of changes) {
     if (content === undefined) removeFile(file);
-    else replaceFile(file, content, shared(file) ? undefined : 0o600);
+    else replaceFile(file, content, isWithin(root, file) ? undefined : 0o600);
   }
   const removed = changes.filter(({ action }) => action === "remove");
   for (const { file, made = dirname(file) } of removed) {

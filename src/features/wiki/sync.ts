@@ -43,7 +43,7 @@ function freeArchiveFile(wiki: Wiki, path: string): string {
   }
 }
 
-function fix(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
+function resolveDrift(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["changes"][number] {
   const file = join(wiki.folder, drift.path);
   const action = actionFor(drift, options);
   const change = { page: projectPath(wiki.project, file), action };
@@ -60,7 +60,8 @@ function fix(wiki: Wiki, drift: Drift, options: SyncOptions): SyncReport["change
 
 export function syncWiki(wiki: Wiki, options: SyncOptions = {}): SyncReport {
   const { pages, skipped } = loadPages(wiki);
-  return { sources: pages.length, changes: findDrift(wiki, pages).map((each) => fix(wiki, each, options)), skipped };
+  const changes = findDrift(wiki, pages).map((each) => resolveDrift(wiki, each, options));
+  return { sources: pages.length, changes, skipped };
 }
 
 /** Writes one source's page, and the pages that link to it. No other source gets a page, so no link is left dangling. */
@@ -85,7 +86,7 @@ export function ingestSource(wiki: Wiki, given: string, options: SyncOptions = {
   const due = drift.filter(
     (each) => each.state !== "orphaned" && (affected.has(each.path) || linkedBefore(each.previous)),
   );
-  return { sources: own.length, changes: due.map((each) => fix(wiki, each, options)), skipped: [] };
+  return { sources: own.length, changes: due.map((each) => resolveDrift(wiki, each, options)), skipped: [] };
 }
 
 export interface WikiFault extends Problem {
@@ -96,9 +97,8 @@ export interface WikiFault extends Problem {
 const SYNC = "Run `ingrained wiki sync`.";
 
 function faultOf(drift: Drift, file: string): WikiFault {
-  const { state: type } = drift;
-  if (type === "missing") return { file, type, message: "is missing", fix: SYNC };
-  if (drift.state !== "orphaned") return { file, type, message: "is stale", fix: SYNC };
+  const type = drift.state;
+  if (drift.state !== "orphaned") return { file, type, message: `is ${type}`, fix: SYNC };
   if (!drift.hasNotes) return { file, type, message: "is orphaned: it has no source", fix: SYNC };
   const fix = "Move the notes that you still need, then run `ingrained wiki sync --archive`.";
   return { file, type, message: "is orphaned: it has notes but no source", fix };
@@ -120,13 +120,7 @@ function brokenLinksIn({ project }: Wiki, file: string, coming: ReadonlySet<stri
     // On GitHub, a link such as ../../issues leaves the checkout on purpose.
     if (!isWithin(project.root, target) || coming.has(target) || statOf(target)) return [];
     const fix = "Correct or remove each broken link: they are in notes, which a sync leaves alone.";
-    return {
-      file: projectPath(project, file),
-      line,
-      type: "broken-link",
-      message: `has a broken link to ${url}`,
-      fix,
-    };
+    return { file: projectPath(project, file), line, type: "broken-link", message: `has a broken link to ${url}`, fix };
   });
 }
 
