@@ -42,3 +42,10 @@ export const DEFAULT_CONFIG = {
 };
 
 export type Config = typeof DEFAULT_CONFIG;
+
+const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
+
+/** What is on by default, and off here. */
+export function switchedOff(config: Config): string[] {
+  return [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
+}

@@ -35,6 +35,8 @@ export interface CommandExplanation {
 export interface PromptExplanation {
   capture: "active" | "candidate" | "none";
   statements: (Pick<Capture, "active" | "check" | "whole"> & { sentence: string })[];
+  /** It takes back a rule. Which one depends on the session. */
+  retracts?: true;
   skills: string[];
 }
 
@@ -74,11 +76,12 @@ function commandExplainer(workspace: Workspace, cwd: string): (command: string) 
 
 async function explainPrompt(workspace: Workspace, prompt: string): Promise<PromptExplanation> {
   const typed = typedText(prompt);
-  const { statements } = await readForRules(workspace, typed, () => modeOf(workspace));
+  const { statements, retraction } = await readForRules(workspace, typed, () => modeOf(workspace));
   const captures = statements.map((statement) => captureOf(statement, NO_SESSION));
   return {
     capture: captures.some(({ active }) => active) ? "active" : captures.length ? "candidate" : "none",
     statements: captures.map(({ behavior, active, check, whole }) => ({ sentence: behavior, active, check, whole })),
+    retracts: retraction && true,
     skills: typed ? await skillsForPrompt(workspace, typed) : [],
   };
 }
@@ -98,11 +101,12 @@ function renderCommand({ steps, findings, reminders, checkpoint, verdict, messag
   ].join("\n");
 }
 
-function renderPrompt({ capture, statements, skills }: PromptExplanation): string {
+function renderPrompt({ capture, statements, retracts, skills }: PromptExplanation): string {
   const lines = statements.flatMap(({ sentence, active, check, whole }) => [
     `${active ? "rule" : "candidate"}: "${sentence}"`,
     ...(check ? [`  ${whole ? "enforces" : "reminds on"} ${JSON.stringify(check.when)}`] : []),
   ]);
+  if (retracts) lines.unshift("It takes back a rule.");
   return plain([...lines, `Capture: ${capture}`, `Skills: ${skills.join(", ") || "none"}`].join("\n"));
 }
 

@@ -1,5 +1,6 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { join } from "node:path";
+import { switchedOff } from "../../model/config.ts";
 import { checkFiles, failed, note, ok, problem, type Result, tried } from "../../model/health.ts";
 import { ago, DAY } from "../../model/time.ts";
 import { inspectors } from "../../session/feature.ts";
@@ -73,10 +74,8 @@ function checkErrors(project: Project, now: number): Result[] {
   });
 }
 
-const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills"] as const;
-
 function checkConfig({ config, problems }: Workspace): Result[] {
-  const off = [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])];
+  const off = switchedOff(config);
   return [
     ...checkFiles("config", "the config is valid", problems, "Fix it. Until then the last good version applies."),
     ...(off.length ? [note("config", `switched off in the config: ${off.join(", ")}`)] : []),

@@ -1,6 +1,7 @@
 import type { TeamRule } from "../../checks/team-file.ts";
 import type { Instinct } from "../../features/rules/instincts/instinct.ts";
 import { forceOf, isInForce } from "../../features/rules/instincts/life-cycle.ts";
+import { switchedOff } from "../../model/config.ts";
 import type { HostId } from "../../model/event.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import type { AuditRecord } from "../../store/logs.ts";
@@ -37,8 +38,6 @@ function instinctFigures(instincts: readonly Instinct[], now: number) {
   };
 }
 
-const SWITCHES = ["guard", "checkpoints", "instincts", "rules", "memory", "skills", "proactive_suggestions"] as const;
-
 function lastHeard({ usage }: Sources) {
   return Object.entries(usage().received).map(([host, hooks]) => ({
     host,
@@ -64,7 +63,7 @@ export async function statusOf(sources: Sources) {
   return {
     project,
     at: new Date(now).toISOString(),
-    off: [...SWITCHES.filter((name) => !config[name].enabled), ...(config.learning.paused ? ["learning"] : [])],
+    off: switchedOff(config),
     heard: await part(sources, "usage", () => lastHeard(sources)),
     review: reviewFigures(await queueOf(sources)),
     instincts: await part(sources, "instinct", () => ({

@@ -34,12 +34,12 @@ function renderInstincts(instincts: readonly Instinct[]): string {
 function renderInstinct(instinct: Instinct): string {
   const { quote, check, linked_to, times_succeeded, times_failed, times_broken, times_repeated } = instinct;
   const reach = instinct.only_session ? ", for one session" : "";
-  const effect = isInForce(instinct) ? EFFECTS[forceOf(instinct)] : "It has no effect.";
+  const effect = isInForce(instinct) ? `. ${EFFECTS[forceOf(instinct)]}` : "; it is not in force";
   const facts = {
     rule: instinct.behavior,
     when: instinct.observation,
     "your words": quote && `"${quote}"`,
-    status: `${instinct.status}${reach}. ${effect}`,
+    status: `${instinct.status}${reach}${effect}`,
     origin: `${instinct.origin}, on ${dayOf(instinct.created_at)}`,
     confidence: `${instinct.confidence.toFixed(2)}, from ${times_succeeded} succeeded and ${times_failed} failed`,
     lapses: times_broken || times_repeated ? `broken ${times_broken}, repeated ${times_repeated}` : undefined,
