@@ -29,7 +29,6 @@ const RIVALS = /* @__PURE__ */ lazy(() =>
     "postgres mysql mariadb sqlite mongodb",
     "postgresql mysql mariadb sqlite mongodb",
     "tabs spaces",
-    "english german french spanish italian portuguese dutch polish russian turkish chinese japanese korean",
     "single double",
     "camelcase pascalcase snake_case kebab-case",
     BRANCHES,

@@ -14,14 +14,6 @@ test("taking back a rule that replaced another brings the older one back", () =>
   expect([active(app), session.attempt("npm install").verdict]).toEqual([["Use pnpm, not npm."], "deny"]);
 });
 
-test("one language to answer in replaces another", () => {
-  const app = quietProject();
-  const session = playSession(app);
-  session.prompt("Always answer in English.");
-  session.prompt("Always answer in German.");
-  expect(active(app)).toEqual(["Always answer in German."]);
-});
-
 test("`explain prompt` says that a prompt takes a rule back", () => {
   const app = quietProject();
   expect(["Forget that rule.", "Fix the cart."].map((text) => app.json("explain", "prompt", text).retracts)).toEqual([
