@@ -31,11 +31,12 @@ is_enabled() {
 }
 
 # Claude Code runs the user's settings in every project. The others are spared a Node start.
+# One that `init` recorded may have lost its state, as by `git clean`, and then Node decides.
 if [ "$3 $6" = "claude --if-enabled" ]; then
   if is_enabled "${CLAUDE_PROJECT_DIR:-.}" || is_enabled .; then
     # A scope of its own, so that a handler of an earlier version is known as another install.
     set -- "$1" --host claude --via enabled
-  elif [ -z "$unsure" ]; then
+  elif [ -z "$unsure" ] && ! tool grep -qsF "\"root\": \"${CLAUDE_PROJECT_DIR:-$PWD}\"" "$HOME/.ingrained/installs.json"; then
     # The host reports a hook that leaves a long payload unread.
     tool cat >/dev/null
     exit 0

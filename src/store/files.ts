@@ -118,7 +118,8 @@ export function privateFolder(folder: string): string {
 export function writePrivate(file: string, content: string | Buffer, { flush = false } = {}): void {
   privateFolder(dirname(file));
   const mark = markOver(file);
-  const draft = mark ? `${mark}.${basename(file)}` : `${file}.${newOwner()}.tmp`;
+  // Finding out where this process runs is slow. A draft from anywhere counts as left over once it is old.
+  const draft = mark ? `${mark}.${basename(file)}` : `${file}.${newOwner("anywhere")}.tmp`;
   try {
     writeFileSync(draft, content, { mode: OWNER_ONLY, flag: "wx", flush });
     giveBack(draft);

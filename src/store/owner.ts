@@ -34,8 +34,8 @@ export function isAlive(pid: number): boolean {
 }
 
 /** Names a piece of work: its process, its start by the steady clock that nobody sets, where it runs, and the time. */
-export function newOwner(): string {
-  return [process.pid, process.hrtime.bigint(), here(), Date.now()].join("-");
+export function newOwner(place = here()): string {
+  return [process.pid, process.hrtime.bigint(), place, Date.now()].join("-");
 }
 
 export function isElsewhere(owner: string): boolean {

@@ -179,3 +179,19 @@ test.each([
   sh(app, script, madeByOwner({ sealed: false }));
   expect(guards(folder)).toBe(true);
 });
+
+test("Claude Code's user-level handler still guards a project whose state was cleaned away", () => {
+  const app = stranger();
+  app.cli("init", "--host", "claude");
+  sh(app, "git init -q; git clean -qfdx");
+  const { command } = JSON.parse(app.read("~/.claude/settings.json")).hooks.PreToolUse[0].hooks[0];
+  const call = {
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "rm -rf ~" },
+    tool_use_id: "a",
+  };
+  const input = JSON.stringify({ ...call, session_id: "s", prompt_id: "p", cwd: app.root });
+  const env = { ...app.env, CLAUDE_PROJECT_DIR: app.root, CLAUDECODE: "1" };
+  expect(execFileSync("sh", ["-c", command], { cwd: app.root, env, input, encoding: "utf8" })).toContain("deny");
+});
