@@ -396,3 +396,16 @@ test("a resolution that the user typed in mid-turn survives an aborted merge", (
   undo();
   expect(app.read("app.js")).toBe("resolved\n");
 });
+
+test("a file that the user has removed since an agent reverted it stays removed", () => {
+  const app = freshSandbox();
+  app.commit({ "a.js": linesOf("a") });
+  app.write({ "a.js": `${linesOf("a")}mine\n` });
+  const session = liveSession(app);
+  session.prompt();
+  session.run("git checkout -q -- a.js");
+  session.stop();
+  byHand(app, "rm a.js");
+  app.cli("undo", "--yes");
+  expect(app.exists("a.js")).toBe(false);
+});

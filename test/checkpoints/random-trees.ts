@@ -82,7 +82,7 @@ export function checkRandomTrees(seed: number, numRuns: number): Promise<void> {
         app.sh(`${disaster}; ${COLLECT_GARBAGE}`);
         const damaged = app.tree();
         // Line ends that git converts on a checkout are no harm, so they go back only when the files are named.
-        const { failed, reverse } = await app.undo(id, ...(autocrlf === "true" ? [""] : []));
+        const { failed, reverse } = await app.undo(id, ...(autocrlf === "false" ? [] : [""]));
         expect([failed, app.tree()]).toEqual([[], before]);
         await app.undo(reverse);
         expect(app.tree()).toEqual(damaged);

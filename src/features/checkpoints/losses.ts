@@ -107,7 +107,17 @@ export function openLosses(timeline: Timeline): Losses {
     const later = timeline.later(checkpoint);
     const undos = line.filter(({ trigger, created }) => trigger === "undo" && created > checkpoint.created);
     const wasRestored = under(undos.flatMap(({ paths, unfinished }) => (unfinished ? [] : paths)));
+    const laterLosses = lazy(() =>
+      line.flatMap(({ id, created }) => (created > checkpoint.created ? afterId(id) : [])),
+    );
+    // The user has since removed the file, so they do not want an older version back.
+    const userRemoved = (path: RawPath) =>
+      now.file(path) === null &&
+      laterLosses().some(
+        ({ by, files }) => !by && files.some((change) => change.path === path && change.damage === "deleted"),
+      );
     function isStillLost({ path, was }: Change): boolean {
+      if (loss.by && userRemoved(path)) return false;
       const committed = before.committed(path);
       const wasClean = Boolean(was) && sameVersion(was, committed);
       if (wasRestored(path) || (wasClean && (!sameVersion(committed, now.committed(path)) || sparse().has(path))))
