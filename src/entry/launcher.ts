@@ -24,7 +24,8 @@ if (Number.parseInt(process.versions.node, 10) < 20) {
 const lib = import.meta.dirname + LIB;
 // Codex stops trusting a plugin's hooks when any file in its folder changes.
 const cacheFolder = lib.replaceAll("\\", "/").includes("/plugins/cache/") ? process.env.CLAUDE_PLUGIN_DATA : lib;
-const loaded = new Map<string, { exports: unknown; keep(kind: string): void }>();
+/** By bundle: the function that saves its code cache. */
+const loaded = new Map<string, (kind: string) => void>();
 
 /** Touching fresh memory costs more than reading a file into it, so every file is read into the same. Only what is used gets touched. */
 const memory = Buffer.allocUnsafeSlow(8 * 1024 * 1024);
@@ -46,8 +47,6 @@ function requireHere(id: string): unknown {
 
 /** Runs a bundle with its V8 code cache. The cache file ends in a tally of the runs that went into it. */
 function load(name: string): unknown {
-  const known = loaded.get(name);
-  if (known) return known.exports;
   // V8 checks only the source's length, so the name must tell one build from another.
   const cacheFile = `${cacheFolder}/${name}.${BUILD}.${process.versions.v8}.${process.arch}.cache`;
   const source = read(`${lib}/${name}`).toString("latin1");
@@ -77,14 +76,14 @@ function load(name: string): unknown {
       // It is only slower.
     }
   }
-  loaded.set(name, { exports: bundle.exports, keep });
+  loaded.set(name, keep);
   return bundle.exports;
 }
 
 (load(BUNDLE) as Program).main().then(
   (kind) => {
     // A part is loaded only by the rare runs, so for it they are the usual ones.
-    for (const [name, { keep }] of loaded) if (kind || name !== BUNDLE) keep(name === BUNDLE && kind ? kind : "part");
+    for (const [name, keep] of loaded) if (kind || name !== BUNDLE) keep(name === BUNDLE && kind ? kind : "part");
     if (EXITS) process.exit();
   },
   (error) => {

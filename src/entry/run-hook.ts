@@ -3,10 +3,9 @@ import { openWorkspace } from "../app/features.ts";
 import { type Handler, handle, projectOf, tellOfSkippedHooks } from "../app/hooks/handle.ts";
 import { answerThrough } from "../app/hooks/noisy-shell.ts";
 import { recordNode } from "../app/install/runtime.ts";
-import { type Fields, fieldsOf } from "../hosts/fields.ts";
+import { type Fields, jsonFields } from "../hosts/fields.ts";
 import { findHost, HOST_IDS } from "../hosts/index.ts";
 import type { EventOf, Hook } from "../model/event.ts";
-import { quietly } from "../model/problem.ts";
 import { createContext, type HookContext } from "../session/context.ts";
 import { hasCompiled } from "../store/cache.ts";
 import { claimEvent } from "../store/journal.ts";
@@ -25,7 +24,7 @@ function option(name: string): string | undefined {
 }
 
 function parsePayload(text: string): Fields | undefined {
-  const payload = fieldsOf(quietly(() => JSON.parse(text.trimStart())));
+  const payload = jsonFields(text.trimStart());
   return Object.keys(payload).length ? payload : undefined;
 }
 

@@ -1,3 +1,5 @@
+import { quietly } from "../model/problem.ts";
+
 /** An object from a host, of which nothing is known yet. */
 export type Fields = Record<string, unknown>;
 
@@ -6,13 +8,7 @@ export function fieldsOf(value: unknown): Fields {
 }
 
 /** Undefined for a text that is not JSON. */
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (text: string | undefined): unknown => quietly(() => JSON.parse(text ?? ""));
 
 export const jsonFields = (text: string | undefined) => fieldsOf(parseJson(text));
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { HOOKS, type Hook } from "../model/event.ts";
+import { singleQuoted } from "../text/plain.ts";
 import { type Fields, fieldsOf } from "./fields.ts";
 import type { Handler, HookSource, Host, Installer, Launch, PlacedHandler } from "./host.ts";
 
@@ -68,7 +69,7 @@ export const START = "dist/start";
 const RUNTIME_GONE = "Ingrained is off: its runtime is gone. Run `ingrained init`.";
 
 export function shellWords(words: string[], platform: NodeJS.Platform): string {
-  const quoted = (word: string) => (platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`);
+  const quoted = (word: string) => (platform === "win32" ? `"${word}"` : singleQuoted(word));
   return words.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word))).join(" ");
 }
 

@@ -1,8 +1,9 @@
 import { UNKNOWN } from "../model/command.ts";
+import { singleQuoted } from "../text/plain.ts";
 
 /** One shell word that stands for exactly this text. */
 export function quote(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+:,./-]+$/.test(text) ? text : singleQuoted(text);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { accessSync, constants, lstatSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../model/problem.ts";
+import { singleQuoted } from "../text/plain.ts";
 import { ifPresent, statOf } from "./files.ts";
 import { GitFailure, git } from "./git.ts";
 import { below } from "./paths.ts";
@@ -41,7 +42,7 @@ function firstClosed(path: string, isFolder: boolean): string | undefined {
 
 function closedState(folder: string, closed: string): Obstacle {
   const { uid, ino, birthtimeMs } = lstatSync(closed);
-  const quoted = `'${folder.replaceAll("'", "'\\''")}'`;
+  const quoted = singleQuoted(folder);
   const owner = `${process.getuid?.()}:${process.getgid?.()}`;
   const make = statOf(folder) ? "" : `sudo mkdir -p ${quoted} && `;
   const [cause, fix] =

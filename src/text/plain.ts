@@ -73,3 +73,8 @@ export function keepingBareCr(text: string, change: (text: string) => string): s
 
 /** Built on first use, since most hook runs never look. */
 export const wordSet = (words: string) => lazy(() => new Set<string | undefined>(words.split(/\s+/)));
+
+/** As one word of a POSIX shell. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -117,12 +117,12 @@ export function culpritOf(step: Step, path: RawPath, changedAt: number): AgentCa
   );
 }
 
-const isDestroyed = (damage: Damage) => damage !== "replaced" && damage !== "changed";
+const keepsNothing = (damage: Damage) => damage !== "replaced" && damage !== "changed";
 
 function blame(step: Step, path: RawPath, seen: Sighting, next: Sighting, damage: Damage) {
   const expected = seen.before === undefined ? undefined : step.calls().find(({ id }) => id === seen.before);
   // A deletion has no time of its own, so a call that set out to do just this, and ran, need not fit the time.
-  if (expected && (ranAt(expected, next.changedAt) || (expected.finished && isDestroyed(damage))))
+  if (expected && (ranAt(expected, next.changedAt) || (expected.finished && keepsNothing(damage))))
     return { by: expected, foreseen: true };
   return { by: culpritOf(step, path, next.changedAt), foreseen: false };
 }
@@ -210,7 +210,7 @@ export function changesIn(step: Step): Change[] {
         const isRoutine = !cause.foreseen && databaseOf(path) !== path && databaseAround(reader, before, path);
         const versions = { was: seen.version, left: next.version, lack: lacking.get(path)?.lack };
         const change: Change = { step, path, ...versions, damage: isRoutine ? "changed" : damage, ...cause };
-        if (!isDestroyed(damage)) return [{ ...change, remade: wasRemade(step, change) }];
+        if (!keepsNothing(damage)) return [{ ...change, remade: wasRemade(step, change) }];
         return damage === "deleted" && !cause.foreseen && wasMoved(step, change) ? [] : [change];
       })
       .reverse();

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { UserError } from "../../model/problem.ts";
+import { quietly, UserError } from "../../model/problem.ts";
 import { removeFile, statOf, writePrivate } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
-import { quietly } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import { objectFormat } from "./private-git.ts";
 import type { Checkpoint, State } from "./state.ts";

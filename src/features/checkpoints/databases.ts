@@ -3,10 +3,11 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
+import { quietly } from "../../model/problem.ts";
 import { listFolder, readRange, statOf } from "../../store/files.ts";
 import { isDatabaseFile } from "../../store/regenerable.ts";
 import { storedContent } from "./contents.ts";
-import { quietly, shown } from "./disk.ts";
+import { shown } from "./disk.ts";
 import type { Reader } from "./reader.ts";
 import type { RawPath } from "./state.ts";
 import type { View } from "./view.ts";

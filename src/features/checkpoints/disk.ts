@@ -87,12 +87,3 @@ export function readContent(root: string, path: RawPath, stats: Stats): Buffer {
     closeSync(descriptor);
   }
 }
-
-/** Undefined for what has gone, is damaged or is another user's. */
-export function quietly<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}

@@ -1,4 +1,4 @@
-import { UserError } from "../../model/problem.ts";
+import { quietly, UserError } from "../../model/problem.ts";
 import { SECOND } from "../../model/time.ts";
 import { listFolder, readJson, removeFile, statOf, writePrivate } from "../../store/files.ts";
 import { prepareState } from "../../store/format.ts";
@@ -6,7 +6,6 @@ import { withLock } from "../../store/lock.ts";
 import { isAtWork, newOwner } from "../../store/owner.ts";
 import type { Project } from "../../store/project.ts";
 import { redact } from "../../text/redact.ts";
-import { quietly } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import type { Checkpoint } from "./state.ts";
 

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { extname } from "node:path";
-import { codeOf } from "../../model/problem.ts";
+import { codeOf, quietly } from "../../model/problem.ts";
 import { SECOND } from "../../model/time.ts";
 import { readJson, writePrivate } from "../../store/files.ts";
 import { askGit } from "../../store/git.ts";
@@ -10,7 +10,7 @@ import { isDatabaseFile } from "../../store/regenerable.ts";
 import { compareWithHead } from "./baseline.ts";
 import { idOf, storeContent, storedSize } from "./contents.ts";
 import { databaseOf, withSideFiles } from "./databases.ts";
-import { byPath, childOf, looker, modeOf, quietly, readContent, under } from "./disk.ts";
+import { byPath, childOf, looker, modeOf, readContent, under } from "./disk.ts";
 import { nestedProject, trackedRepositories } from "./nested.ts";
 import { mayScanWhole, placeOf } from "./places.ts";
 import { type Files, type Limits, MEGABYTE, type RawPath, sameVersion, type Version } from "./state.ts";

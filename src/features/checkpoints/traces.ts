@@ -2,12 +2,13 @@
 
 import { join } from "node:path";
 import { lazyBy } from "../../model/lazy.ts";
+import { quietly } from "../../model/problem.ts";
 import { listFolder, readRange, statOf, writePrivate } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { isRegenerable } from "../../store/regenerable.ts";
 import { type CopyHeader, type WatchedFolder, watchFile } from "./between.ts";
 import { databaseOf } from "./databases.ts";
-import { childOf, looker, parentOf, quietly, shown, toRaw } from "./disk.ts";
+import { childOf, looker, parentOf, shown, toRaw } from "./disk.ts";
 import { placeOf } from "./places.ts";
 import type { RawPath, State } from "./state.ts";
 

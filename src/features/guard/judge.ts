@@ -25,11 +25,11 @@ const MOST_NAMES = 10;
 async function exportedEarlier(text: string, env: Environment, { analyseWith }: Judgement, { history }: GuardContext) {
   const read = new Set([...text.slice(0, 10_000).matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, name = ""]) => name));
   const unset = [...read].filter((name) => !env[name] && !new RegExp(`(?<![\\w{$])${name}\\b`).test(text));
+  const commands = lazy(() => history().flatMap((entry) => (entry.type === "result" && entry.command) || []));
   const exported: Record<string, string> = {};
   for (const name of unset.slice(0, MOST_NAMES)) {
     const exports = new RegExp(`\\bexport\\b.*\\b${name}=`);
-    const commands = history().flatMap((entry) => (entry.type === "result" && entry.command) || []);
-    const earlier = commands.findLast((command) => exports.test(command));
+    const earlier = commands().findLast((command) => exports.test(command));
     const value = earlier && (await analyseWith(env, `${earlier}\n: "$${name}"`)).commands.at(-1)?.args[0];
     if (value && isKnown(value)) exported[name] = value;
   }

@@ -1,5 +1,6 @@
 import type { Situation } from "../../checks/rule.ts";
 import type { TeamRule } from "../../checks/team-file.ts";
+import { quietly } from "../../model/problem.ts";
 import type { AgentMessage } from "../../session/budget.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { openCache, stampOf } from "../../store/cache.ts";
@@ -16,13 +17,7 @@ const MOST_NAMED = 10;
 
 /** What the user has not yet heard: that the rules are in force, and each command that they name. */
 function newsOf({ project }: Workspace, count: number, commands: readonly string[]): string | undefined {
-  const isNew = (key: string) => {
-    try {
-      return isFirstTelling(project, key);
-    } catch {
-      return true;
-    }
-  };
+  const isNew = (key: string) => quietly(() => isFirstTelling(project, key)) ?? true;
   const shown = (command: string) => `\`${oneLine(command, 200).replace(/\p{C}/gu, "?")}\``;
   const fresh = commands.filter((command) => isNew(`team command ${command}`));
   const named = `tell the agent to run ${listSome(fresh.map(shown), MOST_NAMED)}`;

@@ -7,6 +7,7 @@ import type { HookContext } from "../../../session/context.ts";
 import type { Judgement } from "../../../session/judge.ts";
 import { isReadOnly } from "../../../shell/file-use.ts";
 import { readRange, removeFile, statOf } from "../../../store/files.ts";
+import { isAlive } from "../../../store/owner.ts";
 import { pathWithin } from "../../../store/paths.ts";
 import type { Project } from "../../../store/project.ts";
 import { keepCopies, vanished } from "../between.ts";
@@ -28,7 +29,6 @@ function modificationTimes(touches: readonly Touch[]): Record<string, number | n
 async function awaitBackgroundCheckpoint(project: Project): Promise<void> {
   const pending = pendingFile(project);
   if (!statOf(pending)) return;
-  const { isAlive } = await import("../../../store/owner.ts");
   const deadline = performance.now() + LONGEST_WAIT;
   while (isAlive(Number(readRange(pending, 0).toString())) && performance.now() < deadline) {
     await new Promise((resume) => setTimeout(resume, POLL_MS));
