@@ -49,7 +49,7 @@ function closedState(folder: string, closed: string): Obstacle {
     refusal(closed, W_OK) === "EROFS"
       ? ["is on a read-only disk", "Make that disk writable."]
       : uid === process.getuid?.()
-        ? ["is closed to you", `Run: chmod -R u+rwX ${make ? `'${closed}'` : quoted}`]
+        ? ["is closed to you", `Run: chmod -R u+rwX ${make ? singleQuoted(closed) : quoted}`]
         : [`belongs to ${uid ? "another user" : "root"}`, `Run: ${make}sudo chown -R ${owner} ${quoted}`];
   return {
     key: `closed ${ino} ${birthtimeMs}`,
@@ -67,7 +67,9 @@ function refusedByGit({ root, repository }: Project): Obstacle[] {
     return [];
   } catch (error) {
     if (!(error instanceof GitFailure) || error.status === undefined) return [];
-    const fix = isOthers ? `Run: git config --global --add safe.directory '${root}'` : "Install git 2.45 or later.";
+    const fix = isOthers
+      ? `Run: git config --global --add safe.directory ${singleQuoted(root)}`
+      : "Install git 2.45 or later.";
     return [
       { key: fix, cause: "no checkpoint is taken, because the git on the host's PATH refuses this repository", fix },
     ];

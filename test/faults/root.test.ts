@@ -3,6 +3,7 @@ import { chmodSync, cpSync, linkSync, lstatSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { runningUnder } from "../support/altered.ts";
+import { freshSandbox } from "../support/fresh.ts";
 import { DIST, REPO, type Sandbox } from "../support/sandbox.ts";
 import { playSession } from "../support/session.ts";
 import { namesIn, quietProject } from "./support.ts";
@@ -121,4 +122,15 @@ test("what root restores is the owner's, and state that is closed to its owner i
     "sudo chown",
   );
   expect(user.cli("doctor").stdout).toContain("sudo chown");
+});
+
+test("the command that lets git accept a repository works for a folder with a quote in its name", () => {
+  const app = freshSandbox({ name: "it's mine" });
+  execFileSync("chown", ["-R", "1000:1000", app.root]);
+  const [command] = playSession(app)
+    .start()
+    .notice.match(/git config --global --add .*/);
+  execFileSync("sh", ["-c", command], { cwd: app.base, env: app.env });
+  expect(playSession(app).start().notice).toBe("");
+  expect(app.git("config", "--global", "safe.directory").trim()).toBe(app.root);
 });
